@@ -1,0 +1,22 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { messageOf } from "../../world/json.ts";
+import { VERSION } from "../../world/version.ts";
+import { addServe } from "./serve.ts";
+
+const program = new Command("worldlet")
+  .description("A private, stateful copy of the third-party APIs that you call")
+  .version(VERSION)
+  .enablePositionalOptions();
+
+for (const addCommand of [addServe]) addCommand(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit(0));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`worldlet: ${messageOf(error)}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,13 @@
+export type { DeliveryView as Delivery } from "../world/control/webhooks.ts";
+export type { Diff, Difference } from "../world/diff.ts";
+export type { Fault, FaultInput } from "../world/faults/rules.ts";
+export type { JournalEntry } from "../world/journal.ts";
+export type { ServiceConnection, SessionDescription, SessionSummary } from "../world/meta.ts";
+export type { SessionInput } from "../world/options.ts";
+export type { EndpointView as WebhookEndpoint } from "../world/webhooks/registration.ts";
+export { FAULT_PROFILES, type FaultProfile, faultProfile } from "./fault-profiles.ts";
+export { createWorld } from "./in-process.ts";
+export { type LocalOptions, LocalServer, startLocal } from "./local/start-local.ts";
+export { type Duration, type EndpointInput, Session } from "./session.ts";
+export { type Fetch, WorldletError } from "./transport.ts";
+export { type ServiceDetail, type ServiceSummary, Worldlet, type WorldletOptions } from "./worldlet.ts";

@@ -1,0 +1,102 @@
+import { ChildProcess } from "node:child_process";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { isRecord } from "../../world/json.ts";
+
+export interface RuntimeOptions {
+  script: string;
+  host: string;
+  port: number;
+  proxyPort: number;
+  scratchFolder: string;
+  dataFolder: string;
+  /** Signs the sessions' ids, so it must stay the same for a data folder. */
+  uniqueKey: string;
+  bindings: Record<string, string | Record<string, string | boolean>>;
+  onSpawn(workerd: ChildProcess): void;
+  onLog(line: string): void;
+}
+
+export interface Runtime {
+  port: number;
+  dispose(): Promise<void>;
+}
+
+const OBJECTS = { SESSIONS: "SessionObject", REGISTRIES: "RegistryObject", ARCHIVE: "ArchiveObject" };
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const TEMP_VARIABLE = process.platform === "win32" ? "TEMP" : "TMPDIR";
+
+/** Miniflare makes a temporary folder, and exits the process on a signal. Here both are the launcher's to decide. */
+function contained<T>(scratchFolder: string, construct: () => T): T {
+  const earlierTemp = process.env[TEMP_VARIABLE];
+  const earlierListeners = new Set(SIGNALS.flatMap((signal) => process.listeners(signal)));
+  process.env[TEMP_VARIABLE] = scratchFolder;
+  try {
+    return construct();
+  } finally {
+    if (earlierTemp === undefined) delete process.env[TEMP_VARIABLE];
+    else process.env[TEMP_VARIABLE] = earlierTemp;
+    for (const signal of SIGNALS) {
+      for (const listener of process.listeners(signal))
+        if (!earlierListeners.has(listener)) process.off(signal, listener);
+    }
+  }
+}
+
+async function launch(options: RuntimeOptions): Promise<Runtime> {
+  const { Miniflare } = await import("miniflare");
+  const noticeWorkerd = (message: unknown): void => {
+    const child = isRecord(message) ? message.process : undefined;
+    if (!(child instanceof ChildProcess)) return;
+    child.once("spawn", () => /workerd(\.exe)?$/.test(child.spawnfile) && options.onSpawn(child));
+  };
+  subscribe("child_process", noticeWorkerd);
+  const miniflare = contained(
+    options.scratchFolder,
+    () =>
+      new Miniflare({
+        name: "worldlet",
+        modules: [{ type: "ESModule", path: "/worker.js", contents: options.script }],
+        modulesRoot: "/",
+        compatibilityDate: "2026-04-01",
+        compatibilityFlags: ["nodejs_compat"],
+        cf: false,
+        host: "127.0.0.1",
+        port: 0,
+        bindings: options.bindings,
+        durableObjectsPersist: options.dataFolder,
+        durableObjects: Object.fromEntries(
+          Object.entries(OBJECTS).map(([binding, className]) => [
+            binding,
+            { className, useSQLite: true, unsafeUniqueKey: `${className}-${options.uniqueKey}` },
+          ]),
+        ),
+        // Miniflare's own entry worker would cost a third of the throughput.
+        unsafeDirectSockets: [
+          { host: options.host, port: options.port },
+          { host: "127.0.0.1", port: options.proxyPort, proxy: true, entrypoint: "proxy" },
+        ],
+        handleRuntimeStdio(stdout: Readable, stderr: Readable) {
+          for (const input of [stdout, stderr]) createInterface({ input }).on("line", options.onLog);
+        },
+      }),
+  );
+  try {
+    return { port: Number((await miniflare.unsafeGetDirectURL()).port), dispose: () => miniflare.dispose() };
+  } catch (error) {
+    await miniflare.dispose().catch(() => {});
+    throw error;
+  } finally {
+    unsubscribe("child_process", noticeWorkerd);
+  }
+}
+
+let latestLaunch: Promise<unknown> = Promise.resolve();
+
+/** Launches go one at a time, so that each can tell which workerd is its own. */
+export function startRuntime(options: RuntimeOptions): Promise<Runtime> {
+  const launched = latestLaunch.then(() => launch(options));
+  latestLaunch = launched.catch(() => {});
+  return launched;
+}

@@ -1,0 +1,115 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { isIPv6 } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { hostKind } from "../../world/webhooks/target.ts";
+import { packageFile } from "../package-files.ts";
+import { Worldlet } from "../worldlet.ts";
+import { openDataFolder } from "./data-folder.ts";
+import { startRuntime } from "./miniflare.ts";
+import { freePort } from "./ports.ts";
+import { Watchdog } from "./watchdog.ts";
+
+export interface LocalOptions {
+  /** Any free port by default. */
+  port?: number | undefined;
+  /** 127.0.0.1 by default. Any but a loopback address needs `apiKey`. */
+  host?: string | undefined;
+  /** A folder in which sessions outlive the server. Without it nothing is left on disk. */
+  persist?: string | undefined;
+  apiKey?: string | undefined;
+  /** Several named keys with quotas, as JSON in the form of `WORLDLET_KEYS`. */
+  keys?: string | undefined;
+}
+
+/** A running local server, and a client for it. `await using` stops it at the end of the block. */
+export class LocalServer extends Worldlet implements AsyncDisposable {
+  readonly apiKey: string | undefined;
+  /** workerd's process id. */
+  readonly pid: number;
+  /** Resolves when workerd has ended, whatever ended it. */
+  readonly exited: Promise<void>;
+  readonly stop: () => Promise<void>;
+
+  constructor(url: string, parts: Pick<LocalServer, "apiKey" | "pid" | "exited" | "stop">) {
+    super({ url, apiKey: parts.apiKey ?? "" });
+    ({ apiKey: this.apiKey, pid: this.pid, exited: this.exited, stop: this.stop } = parts);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.stop();
+  }
+}
+
+/** workerd also reports each closed socket and ended session as an error. Only the Worker's own log is news. */
+function showLog(line: string): void {
+  if (line.startsWith('{"level":"error"') || process.env.WORLDLET_DEBUG) console.error(line);
+}
+
+/** Starts the Worker on Miniflare, as `worldlet serve` does. */
+export async function startLocal(options: LocalOptions = {}): Promise<LocalServer> {
+  const { port = 0, host: givenHost = "127.0.0.1", persist, apiKey, keys } = options;
+  const host = givenHost === "localhost" ? "127.0.0.1" : givenHost.replace(/^\[(.*)\]$/, "$1");
+  const urlHost = isIPv6(host) ? `[${host}]` : host;
+  const keyless = !apiKey?.trim() && !keys;
+  if (keyless && hostKind(urlHost) !== "loopback") {
+    throw new Error(
+      `Serving on ${host} needs a key, since others can reach it. Give --api-key or set WORLDLET_API_KEY.`,
+    );
+  }
+  if (port !== 0) await freePort(host, port);
+  const proxyPort = await freePort("127.0.0.1", 0);
+  const script = readFileSync(packageFile("dist", "worker.js"), "utf8");
+
+  const scratchFolder = mkdtempSync(join(tmpdir(), "worldlet-"));
+  const watchdog = new Watchdog(scratchFolder);
+  const cleanUp = (): void => {
+    rmSync(scratchFolder, { recursive: true, force: true, maxRetries: 3 });
+    watchdog.dismiss();
+  };
+  try {
+    const dataFolder = persist === undefined ? join(scratchFolder, "data") : resolve(persist);
+    const data = await openDataFolder(dataFolder);
+    let pid = 0;
+    let exited = Promise.resolve();
+    const runtime = await startRuntime({
+      script,
+      host,
+      port,
+      proxyPort,
+      scratchFolder,
+      dataFolder,
+      uniqueKey: data.uniqueKey,
+      bindings: {
+        LOCAL: { keyless, proxyUrl: `http://127.0.0.1:${proxyPort}` },
+        SESSION_DOMAIN: process.env.SESSION_DOMAIN || "localhost",
+        ...(apiKey && { WORLDLET_API_KEY: apiKey }),
+        ...(keys && { WORLDLET_KEYS: keys }),
+      },
+      onLog: showLog,
+      onSpawn(workerd) {
+        pid = workerd.pid ?? 0;
+        watchdog.watch(pid);
+        data.heldBy(pid);
+        exited = new Promise((done) => workerd.once("exit", () => done(watchdog.watch(undefined))));
+      },
+    });
+    let stopped: Promise<void> | undefined;
+    const stop = async (): Promise<void> => {
+      await runtime.dispose().catch(() => {});
+      await exited;
+      data.release();
+      cleanUp();
+    };
+    const reachable = { "0.0.0.0": "127.0.0.1", "::": "[::1]" }[host] ?? urlHost;
+    return new LocalServer(`http://${reachable}:${runtime.port}`, {
+      apiKey,
+      pid,
+      exited,
+      stop: () => (stopped ??= stop()),
+    });
+  } catch (error) {
+    cleanUp();
+    throw error;
+  }
+}

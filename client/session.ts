@@ -1,0 +1,211 @@
+import type { z } from "zod";
+import type { ClockReading } from "../world/control/clock.ts";
+import type { DeliveryView } from "../world/control/webhooks.ts";
+import type { Diff } from "../world/diff.ts";
+import type { Fault, FaultInput } from "../world/faults/rules.ts";
+import type { ExportFile } from "../world/image.ts";
+import type { JournalEntry } from "../world/journal.ts";
+import type { ServiceConnection, SessionDescription } from "../world/meta.ts";
+import type { newEndpoint } from "../world/options.ts";
+import type { Snapshot } from "../world/snapshots.ts";
+import type { EndpointView } from "../world/webhooks/registration.ts";
+import { type FaultProfile, faultProfile } from "./fault-profiles.ts";
+import { type Fetch, type Transport, WorldletError } from "./transport.ts";
+
+/** Seconds, or text such as "90s", "15m", "2h" and "31d". */
+export type Duration = number | string;
+export type EndpointInput = z.input<typeof newEndpoint>;
+export type BuiltInService = "stripe" | "github" | "slack" | "linear" | "resend" | "paypal" | "kalshi" | "okta" | "lob";
+
+/** Built-in services are typed as present, as they are unless `services` leaves them out. */
+export interface OpenSession extends SessionDescription {
+  services: Record<BuiltInService, ServiceConnection> & Record<string, ServiceConnection>;
+}
+
+export interface CopyInput {
+  ttl?: Duration;
+  name?: string;
+  labels?: Record<string, string>;
+  webhooks?: "disable" | "keep";
+}
+
+export type CallsQuery = {
+  service?: string;
+  operation?: string;
+  after?: number;
+  limit?: number;
+  order?: "asc" | "desc";
+};
+export type DeliveriesQuery = { service?: string; endpoint?: string; status?: DeliveryView["status"] };
+
+const segment = encodeURIComponent;
+
+/** One session and its controls. `await using` deletes it at the end of the block. */
+export class Session implements AsyncDisposable {
+  readonly #server: Transport;
+  readonly #control: Transport;
+  #description: OpenSession;
+
+  constructor(server: Transport, description: OpenSession) {
+    this.#server = server;
+    this.#description = description;
+    this.#control = server.under(`/sessions/${description.id}`, description.token);
+  }
+
+  get id(): string {
+    return this.#description.id;
+  }
+
+  get name(): string | null {
+    return this.#description.name;
+  }
+
+  get labels(): Record<string, string> {
+    return this.#description.labels;
+  }
+
+  /** Reaches the simulated APIs and nothing else. */
+  get url(): string {
+    return this.#description.url;
+  }
+
+  /** The control token. Undefined for a session that was opened with the deployment's key. */
+  get token(): string | undefined {
+    return this.#description.token;
+  }
+
+  get expiresAt(): string {
+    return this.#description.expiresAt;
+  }
+
+  get consoleUrl(): string {
+    return this.#description.consoleUrl;
+  }
+
+  get mcpUrl(): string {
+    return this.#description.mcpUrl;
+  }
+
+  /** The variables that each SDK conventionally reads. */
+  get env(): Record<string, string> {
+    return this.#description.env;
+  }
+
+  get services(): OpenSession["services"] {
+    return this.#description.services;
+  }
+
+  /** Reaches this session's services, to hand to an SDK. For a world in this process it opens no socket. */
+  get fetch(): Fetch {
+    return this.#server.fetch;
+  }
+
+  toJSON(): SessionDescription {
+    return this.#description;
+  }
+
+  /** Any route under `/sessions/{id}`. */
+  request<T>(method: string, path: string, body?: unknown): Promise<T> {
+    return this.#control.request(method, path, { body });
+  }
+
+  async #refresh(method: string, path: string, body?: unknown): Promise<void> {
+    const fresh = await this.request<OpenSession>(method, path, body);
+    this.#description = { ...this.#description, ...fresh, consoleUrl: this.consoleUrl };
+  }
+
+  renew(changes: { ttl?: Duration; labels?: Record<string, string> } = {}): Promise<void> {
+    return this.#refresh("PATCH", "", changes);
+  }
+
+  reset(options: { snapshot?: string; seed?: number } = {}): Promise<void> {
+    return this.#refresh("POST", "/reset", options);
+  }
+
+  async delete(): Promise<void> {
+    await this.request("DELETE", "");
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    try {
+      await this.delete();
+    } catch (error) {
+      if (!(error instanceof WorldletError && error.status === 404)) throw error;
+    }
+  }
+
+  readonly clock = {
+    now: async (): Promise<Date> => new Date((await this.request<ClockReading>("GET", "/clock")).now),
+    advance: async (by: Duration): Promise<Date> =>
+      new Date((await this.request<ClockReading>("POST", "/clock", { advance: by })).now),
+    advanceTo: async (to: Date | string): Promise<Date> =>
+      new Date((await this.request<ClockReading>("POST", "/clock", { to })).now),
+  };
+
+  readonly faults = {
+    add: (rule: FaultInput): Promise<Fault> => this.request("POST", "/faults", rule),
+    addProfile: async (profile: FaultProfile, service?: string): Promise<Fault[]> => {
+      const added: Fault[] = [];
+      for (const rule of faultProfile(profile, service)) added.push(await this.faults.add(rule));
+      return added;
+    },
+    list: async (): Promise<Fault[]> => (await this.request<{ data: Fault[] }>("GET", "/faults")).data,
+    remove: (id: string): Promise<void> => this.request("DELETE", `/faults/${segment(id)}`),
+    clear: (): Promise<void> => this.request("DELETE", "/faults"),
+  };
+
+  readonly webhooks = {
+    add: (endpoint: EndpointInput): Promise<EndpointView> => this.request("POST", "/webhooks", endpoint),
+    list: async (): Promise<EndpointView[]> => (await this.request<{ data: EndpointView[] }>("GET", "/webhooks")).data,
+    update: (
+      id: string,
+      changes: Partial<Omit<EndpointInput, "service">> & { enabled?: boolean },
+    ): Promise<EndpointView> => this.request("PATCH", `/webhooks/${segment(id)}`, changes),
+    remove: (id: string): Promise<void> => this.request("DELETE", `/webhooks/${segment(id)}`),
+  };
+
+  readonly deliveries = {
+    list: (query: DeliveriesQuery = {}): Promise<DeliveryView[]> => this.#control.all("/deliveries", query),
+    resend: (id: string): Promise<DeliveryView> => this.request("POST", `/deliveries/${segment(id)}/resend`),
+  };
+
+  /** Waits until no webhook is due or in flight. */
+  async settle(options: { timeout?: Duration } = {}): Promise<void> {
+    await this.request("POST", "/settle", options);
+  }
+
+  /** The journal, oldest first. */
+  calls(query: CallsQuery = {}): Promise<JournalEntry[]> {
+    return this.#control.all("/calls", query);
+  }
+
+  /** How many records each collection of each service holds. */
+  async state(): Promise<Record<string, Record<string, number>>> {
+    return (await this.request<{ services: Record<string, Record<string, number>> }>("GET", "/state")).services;
+  }
+
+  records<T = Record<string, unknown>>(service: string, collection: string): Promise<T[]> {
+    return this.#control.all(`/state/${segment(service)}/${segment(collection)}`);
+  }
+
+  /** Does what the outside world does, such as a buyer who approves a payment. */
+  act<T = Record<string, unknown>>(service: string, action: string, params: object = {}): Promise<T> {
+    return this.request("POST", `/actions/${segment(service)}/${segment(action)}`, params);
+  }
+
+  snapshot(name: string): Promise<Snapshot> {
+    return this.request("POST", "/snapshots", { name });
+  }
+
+  async fork(options: CopyInput & { snapshot?: string } = {}): Promise<Session> {
+    return new Session(this.#server, await this.request("POST", "/fork", options));
+  }
+
+  export(): Promise<ExportFile> {
+    return this.request("GET", "/export");
+  }
+
+  diff(options: { since?: string } = {}): Promise<Diff> {
+    return this.#control.request("GET", "/diff", { query: options });
+  }
+}

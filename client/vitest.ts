@@ -1,0 +1,37 @@
+import { test as base, type TestAPI } from "vitest";
+import type { SessionInput } from "../world/options.ts";
+import { startLocal } from "./local/start-local.ts";
+import type { Session } from "./session.ts";
+import { Worldlet } from "./worldlet.ts";
+
+export { afterAll, afterEach, beforeAll, beforeEach, describe, expect } from "vitest";
+
+export interface WorldFixtures {
+  /** The server at `WORLDLET_URL`, or else a local one that lasts for the test file. */
+  worldlet: Worldlet;
+  /** What each test's world is created with. Override it with `test.extend` or `test.override`. */
+  worldOptions: SessionInput;
+  /** A session of the test's own, deleted when it ends. */
+  world: Session;
+}
+
+export const test: TestAPI<WorldFixtures> = base.extend<WorldFixtures>({
+  worldlet: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's dependencies from this pattern.
+    async ({}, use) => {
+      if (process.env.WORLDLET_URL) return use(new Worldlet());
+      const server = await startLocal();
+      await use(server);
+      await server.stop();
+    },
+    { scope: "file" },
+  ],
+  worldOptions: {},
+  async world({ worldlet, worldOptions }, use) {
+    const world = await worldlet.sessions.create(worldOptions);
+    await use(world);
+    await world[Symbol.asyncDispose]();
+  },
+});
+
+export const it: TestAPI<WorldFixtures> = test;

@@ -1,0 +1,86 @@
+import type { CoveredRoute } from "../world/coverage.ts";
+import type { SessionSummary } from "../world/meta.ts";
+import type { SessionInput } from "../world/options.ts";
+import { type CopyInput, type OpenSession, Session } from "./session.ts";
+import { type Fetch, Transport, WorldletError } from "./transport.ts";
+
+export const DEFAULT_URL = "http://127.0.0.1:8787";
+
+export interface WorldletOptions {
+  /** `WORLDLET_URL` by default, or else the local server's usual address. */
+  url?: string | undefined;
+  /** `WORLDLET_API_KEY` by default. A local server on a loopback address needs none. */
+  apiKey?: string | undefined;
+  fetch?: Fetch;
+}
+
+export interface ServiceSummary {
+  name: string;
+  title: string;
+  hosts: string[];
+  fidelity: unknown;
+}
+
+export interface ServiceDetail extends ServiceSummary {
+  operations: CoveredRoute[];
+  collections: string[];
+  events: string[];
+  actions: { name: string; summary: string; params: unknown }[];
+}
+
+const labelQuery = (labels: Record<string, string> = {}): string[] =>
+  Object.entries(labels).map(([name, value]) => `${name}:${value}`);
+
+/** A client for a Worldlet server, local or deployed. */
+export class Worldlet {
+  readonly url: string;
+  readonly #server: Transport;
+
+  constructor({
+    url = process.env.WORLDLET_URL || DEFAULT_URL,
+    apiKey = process.env.WORLDLET_API_KEY,
+    fetch: send,
+  }: WorldletOptions = {}) {
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+      throw new WorldletError(`"${url}" is not a server's URL, such as ${DEFAULT_URL}`, 0);
+    }
+    this.url = url.replace(/\/+$/, "");
+    this.#server = new Transport(this.url, apiKey, send ?? ((input, init) => fetch(input, init)));
+  }
+
+  readonly sessions = {
+    create: async (options: SessionInput = {}): Promise<Session> =>
+      new Session(this.#server, await this.#server.request("POST", "/sessions", { body: options })),
+
+    /** Opens a session with its control token, or else with the deployment's key. */
+    get: async (id: string, token?: string): Promise<Session> => {
+      const control = this.#server.under(`/sessions/${encodeURIComponent(id)}`, token);
+      const description = await control.request<OpenSession>("GET", "");
+      const consoleUrl = description.consoleUrl + (token ? `&token=${encodeURIComponent(token)}` : "");
+      return new Session(this.#server, { ...description, consoleUrl, ...(token && { token }) });
+    },
+
+    list: ({
+      name,
+      labels,
+    }: {
+      name?: string | undefined;
+      labels?: Record<string, string>;
+    } = {}): Promise<SessionSummary[]> => this.#server.all("/sessions", { name, label: labelQuery(labels) }),
+
+    import: async (file: object, { labels, ...options }: CopyInput = {}): Promise<Session> => {
+      const query = { ...options, label: labelQuery(labels) };
+      return new Session(this.#server, await this.#server.request("POST", "/sessions/import", { body: file, query }));
+    },
+  };
+
+  readonly services = {
+    list: async (): Promise<ServiceSummary[]> =>
+      (await this.#server.request<{ data: ServiceSummary[] }>("GET", "/services")).data,
+    get: (name: string): Promise<ServiceDetail> => this.#server.request("GET", `/services/${encodeURIComponent(name)}`),
+  };
+
+  health(): Promise<{ ok: boolean; version: string }> {
+    return this.#server.request("GET", "/health");
+  }
+}

@@ -1,0 +1,98 @@
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+import { builtInServices } from "../simulators/index.ts";
+import type { EdgeHost } from "../worker/edge-host.ts";
+import { Keyring } from "../worker/keyring.ts";
+import { Directory } from "../world/directory.ts";
+import { fromSessionId, toSessionId } from "../world/session-id.ts";
+import type { SessionPort } from "../world/session-server.ts";
+import { Catalogue } from "../world/simulator.ts";
+import type { ArchiveObject } from "./archive.ts";
+import type { RegistryObject } from "./registry.ts";
+import { ENDED, type SessionObject, UPGRADE_HEADER } from "./session.ts";
+
+export interface Env {
+  SESSIONS: DurableObjectNamespace<SessionObject>;
+  REGISTRIES: DurableObjectNamespace<RegistryObject>;
+  ARCHIVE: DurableObjectNamespace<ArchiveObject>;
+  WORLDLET_API_KEY?: string;
+  WORLDLET_KEYS?: string;
+  SESSION_DOMAIN?: string;
+  /** Bound by the local launcher only. An object, so that no variable in a dashboard can pass for it. */
+  LOCAL?: { keyless: boolean; proxyUrl?: string };
+}
+
+const catalogue = new Catalogue(builtInServices);
+
+function objectId(env: Env, sessionId: string): DurableObjectId | undefined {
+  const bytes = fromSessionId(sessionId);
+  try {
+    return bytes && env.SESSIONS.idFromString(bytesToHex(bytes));
+  } catch {
+    // Ids are signed, so a made-up one is refused here, before it can create storage.
+    return undefined;
+  }
+}
+
+/** As Cloudflare advises: try again on a fresh stub if the error is retryable and the work is safe to repeat. */
+async function withRetry<T>(repeatable: boolean, work: () => Promise<T>): Promise<T | undefined> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (String(error).includes(ENDED)) return undefined;
+      const retryable = error instanceof Error && "retryable" in error && !("overloaded" in error && error.overloaded);
+      if (!repeatable || !retryable || attempt === 3) throw error;
+      await scheduler.wait(50 * 2 ** attempt * Math.random());
+    }
+  }
+}
+
+function sessionPort(env: Env, id: DurableObjectId): SessionPort {
+  const stub = (): SessionPort => env.SESSIONS.get(id);
+  return {
+    create: (birth) => stub().create(birth),
+    call: (call) => withRetry(call.method === "GET", () => stub().call(call)),
+    control: (call) => withRetry(call.method === "GET", () => stub().control(call)),
+    reclaim: (renewal) => withRetry(true, () => stub().reclaim(renewal)),
+    discard: () => withRetry(true, () => stub().discard()),
+  };
+}
+
+const platforms = new WeakMap<Env, EdgeHost>();
+
+/** Cloudflare's bindings, behind the ports that the edge and the sessions use. */
+export function platformOf(env: Env): EdgeHost {
+  const known = platforms.get(env);
+  if (known) return known;
+  const keyring = new Keyring(env.WORLDLET_API_KEY, env.WORLDLET_KEYS);
+  const platform: EdgeHost = {
+    catalogue,
+    keyring,
+    keyless: env.LOCAL?.keyless === true,
+    sessionDomain: env.SESSION_DOMAIN?.toLowerCase(),
+    log: (event) => console.log(JSON.stringify(event)),
+    archive: {
+      save: (hash, text) => env.ARCHIVE.getByName(hash).save(text),
+      load: (hash) => env.ARCHIVE.getByName(hash).load(),
+    },
+    directory: new Directory({
+      catalogue,
+      wallTime: () => Date.now(),
+      newId: () => toSessionId(hexToBytes(env.SESSIONS.newUniqueId().toString())),
+      session(sessionId) {
+        const id = objectId(env, sessionId);
+        return id && sessionPort(env, id);
+      },
+      registry: (owner) => env.REGISTRIES.getByName(owner),
+      quotas: (owner) => keyring.quotas(owner),
+    }),
+    async upgrade(sessionId, { body: _body, ...call }) {
+      const id = objectId(env, sessionId);
+      const headers = { upgrade: "websocket", [UPGRADE_HEADER]: encodeURIComponent(JSON.stringify(call)) };
+      const response = id && (await env.SESSIONS.get(id).fetch("https://session/", { headers }));
+      return response?.status === 410 ? undefined : response;
+    },
+  };
+  platforms.set(env, platform);
+  return platform;
+}

@@ -1,0 +1,135 @@
+import { decodeStored } from "../world/json.ts";
+import { SortedMap } from "../world/store/sorted-map.ts";
+import { type Entry, mergePages, type Range, type Rearrangement, type Store, under } from "../world/store/store.ts";
+
+/** The part of a Durable Object's storage that the store uses. */
+export interface SqlDatabase {
+  sql: { exec(query: string, ...bindings: string[]): { raw(): Iterable<unknown[]> } };
+  transactionSync<T>(work: () => T): T;
+}
+
+/** The log is folded into the table at this size, which also bounds a session's memory and its time to wake. */
+const LOG_CHARS = 256 * 1024;
+/** A statement takes 100 parameters. */
+const ROWS_PER_INSERT = 50;
+
+/**
+ * Rows written are the bill, so a commit appends one row to a log, however many keys it changes. The log is mirrored
+ * in memory, where it lies over the table. A short episode never reaches the table at all.
+ */
+export class SqliteStore implements Store {
+  #recent = new SortedMap();
+  #logChars = 0;
+  #created: boolean;
+  #tableIsEmpty = true;
+
+  constructor(
+    private readonly database: SqlDatabase,
+    private readonly logLimit = LOG_CHARS,
+  ) {
+    // Looking up a session that does not exist must not create its tables.
+    this.#created = this.#query("SELECT 1 FROM sqlite_master WHERE name = 'log'").length > 0;
+    if (!this.#created) return;
+    this.#tableIsEmpty = this.#query("SELECT 1 FROM entries LIMIT 1").length === 0;
+    for (const [step] of this.#query("SELECT step FROM log ORDER BY id")) this.#remember(decodeStored(String(step)));
+  }
+
+  #query(query: string, ...bindings: string[]): unknown[][] {
+    return [...this.database.sql.exec(query, ...bindings).raw()];
+  }
+
+  get(key: string): string | null | undefined {
+    const recent = this.#recent.get(key);
+    if (recent !== undefined || this.#tableIsEmpty) return recent;
+    const [row] = this.#query("SELECT value FROM entries WHERE key = ?", key);
+    return row && String(row[0]);
+  }
+
+  page(range: Range, limit: number): Entry[] {
+    const recent = this.#recent.page(range, limit);
+    if (this.#tableIsEmpty) return recent;
+    const query = `SELECT key, value FROM entries WHERE key >= ? AND key < ? ORDER BY key ${range.reverse ? "DESC" : "ASC"} LIMIT ${limit}`;
+    const stored = this.#query(query, range.from, range.to).map(([key, value]): Entry => [String(key), String(value)]);
+    return mergePages(recent, stored, range, limit);
+  }
+
+  commit(writes: readonly Entry[]): void {
+    if (writes.length > 0) this.rearrange({ clear: [], writes });
+  }
+
+  rearrange(step: Rearrangement): void {
+    const { clear, copy = [] } = step;
+    try {
+      this.database.transactionSync(() => {
+        if (!this.#created) {
+          this.#query("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID");
+          this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
+        }
+        for (const { from, to } of this.#tableIsEmpty ? [] : clear.map(under)) {
+          this.#query("DELETE FROM entries WHERE key >= ? AND key < ?", from, to);
+        }
+        for (const [source, target] of this.#tableIsEmpty ? [] : copy) {
+          const query = `INSERT INTO entries SELECT ? || substr(key, ${source.length + 1}), value FROM entries WHERE key >= ? AND key < ?`;
+          this.#query(query, target, source, under(source).to);
+        }
+        this.#remember(step);
+        if (this.#logChars > this.logLimit) this.#fold();
+        else this.#query("INSERT INTO log (step) VALUES (?)", JSON.stringify(step));
+      });
+      this.#created = true;
+    } catch (error) {
+      // SQLite has rolled back, and memory must follow it.
+      const reopened = new SqliteStore(this.database, this.logLimit);
+      [this.#recent, this.#logChars, this.#tableIsEmpty] = [
+        reopened.#recent,
+        reopened.#logChars,
+        reopened.#tableIsEmpty,
+      ];
+      throw error;
+    }
+  }
+
+  /** Applies a step to memory alone. Its part in the table was done when it was logged. */
+  #remember({ clear, copy = [], writes = [] }: Rearrangement): void {
+    const recentUnder = (prefix: string): Entry[] => this.#recent.page(under(prefix), Number.POSITIVE_INFINITY);
+    const set = (key: string, value: string | null): void => {
+      this.#logChars += key.length + (value?.length ?? 0);
+      if (value === null && this.#tableIsEmpty) this.#recent.delete(key);
+      else this.#recent.set(key, value);
+    };
+    for (const prefix of clear) {
+      this.#logChars += prefix.length;
+      for (const [key] of recentUnder(prefix)) this.#recent.delete(key);
+    }
+    for (const [from, to] of copy)
+      for (const [key, value] of recentUnder(from)) set(to + key.slice(from.length), value);
+    for (const [key, value] of writes) set(key, value);
+  }
+
+  #fold(): void {
+    const rows: string[] = [];
+    for (const [key, value] of this.#recent.entries()) {
+      if (value === null) this.#query("DELETE FROM entries WHERE key = ?", key);
+      else rows.push(key, value);
+    }
+    for (let at = 0; at < rows.length; at += 2 * ROWS_PER_INSERT) {
+      const batch = rows.slice(at, at + 2 * ROWS_PER_INSERT);
+      this.#query(
+        `INSERT OR REPLACE INTO entries VALUES ${"(?, ?), ".repeat(batch.length / 2).slice(0, -2)}`,
+        ...batch,
+      );
+    }
+    this.#query("DELETE FROM log");
+    this.#recent = new SortedMap();
+    this.#logChars = 0;
+    this.#tableIsEmpty &&= rows.length === 0;
+  }
+
+  /** To be called once the database has been emptied from outside. */
+  forget(): void {
+    this.#recent = new SortedMap();
+    this.#logChars = 0;
+    this.#created = false;
+    this.#tableIsEmpty = true;
+  }
+}

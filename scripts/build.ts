@@ -1,0 +1,47 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+import { packageFile } from "../client/package-files.ts";
+
+const shared = {
+  absWorkingDir: packageFile(),
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+  logLevel: "warning",
+} as const;
+
+rmSync(packageFile("dist", "chunks"), { recursive: true, force: true });
+
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: ["worker/index.ts"],
+    outfile: "dist/worker.js",
+    conditions: ["workerd", "worker"],
+    external: ["cloudflare:*", "node:*"],
+    minifyWhitespace: true,
+    minifySyntax: true,
+  }),
+  build({
+    ...shared,
+    entryPoints: {
+      index: "client/index.ts",
+      cli: "client/cli/main.ts",
+      vitest: "client/vitest.ts",
+      register: "client/register.ts",
+    },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    platform: "node",
+    packages: "external",
+    splitting: true,
+  }),
+]);
+chmodSync(packageFile("dist", "cli.js"), 0o755);
+
+if (process.argv.includes("--types")) {
+  rmSync(packageFile("dist", "types"), { recursive: true, force: true });
+  const tsc = packageFile("node_modules", "typescript", "bin", "tsc");
+  execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.types.json")], { stdio: "inherit" });
+}

@@ -1,0 +1,5 @@
+import type { ServiceProfile } from "../world/index.ts";
+import { stripeProfile } from "./stripe/profile.ts";
+
+/** The built-in services. A new one is a folder and a line here. */
+export const builtInServices: readonly ServiceProfile[] = [stripeProfile];

@@ -1,0 +1,21 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+
+const secretKey = issueCredential("sk_test_", "stripe");
+
+export const stripeProfile: ServiceProfile = {
+  name: "stripe",
+  title: "Stripe",
+  hosts: ["api.stripe.com", "files.stripe.com", "connect.stripe.com", "meter-events.stripe.com"],
+  keyPattern: /^[srp]k_(test|live)_/,
+  connection: {
+    token: secretKey,
+    headers: { authorization: `Bearer ${secretKey}` },
+    env: {
+      STRIPE_API_KEY: secretKey,
+      STRIPE_SECRET_KEY: secretKey,
+      STRIPE_PUBLISHABLE_KEY: issueCredential("pk_test_", "stripe"),
+      STRIPE_API_BASE: SELF,
+    },
+  },
+  load: async () => (await import("./index.ts")).stripe,
+};

@@ -1,0 +1,26 @@
+import { inject, onTestFinished } from "vitest";
+import { createWorld, type Session, type SessionInput, Worldlet } from "../../client/index.ts";
+
+/** The workerd that the suite shares. It needs no key. */
+export const server = () => new Worldlet({ url: inject("serverUrl") });
+
+/** Deletes a session when the test ends. */
+export function owned(world: Session) {
+  onTestFinished(() => world[Symbol.asyncDispose]());
+  return world;
+}
+
+/** A session on workerd, reached over real HTTP. Its preset is `empty` unless the options say otherwise. */
+export async function newWorld(options: SessionInput = {}) {
+  return owned(await server().sessions.create({ preset: "empty", ...options }));
+}
+
+/** The same in this process, reached through `world.fetch`. For property tests, which make many calls. */
+export async function newMemoryWorld(options: SessionInput = {}) {
+  return owned(await createWorld({ preset: "empty", ...options }));
+}
+
+export const HOSTS = [
+  ["workerd", newWorld],
+  ["in process", newMemoryWorld],
+] as const;

@@ -1,0 +1,40 @@
+import { Hono } from "hono";
+import { z } from "zod";
+import { scores } from "../specs/scores.ts";
+import { visibleCollections } from "../world/control/inspection.ts";
+import { coverageOf } from "../world/coverage.ts";
+import { unknownName } from "../world/names.ts";
+import { refuse } from "../world/problem.ts";
+import type { Catalogue } from "../world/simulator.ts";
+
+export function catalogueRoutes(catalogue: Catalogue): Hono {
+  return new Hono()
+    .get("/", (c) => {
+      const data = [...catalogue.profiles.values()].map(({ name, title, hosts }) => ({
+        name,
+        title,
+        hosts,
+        fidelity: scores[name] ?? null,
+      }));
+      return c.json({ data, next: null });
+    })
+    .get("/:name", async (c) => {
+      const name = c.req.param("name");
+      const simulator = (await catalogue.load(name)) ?? refuse(404, unknownName("service", name, catalogue.names));
+      const { profile, service } = simulator;
+      return c.json({
+        name,
+        title: profile.title,
+        hosts: profile.hosts,
+        fidelity: scores[name] ?? null,
+        operations: coverageOf(service),
+        collections: visibleCollections(simulator),
+        events: service.webhooks?.events ?? [],
+        actions: (service.actions ?? []).map((action) => ({
+          name: action.name,
+          summary: action.summary,
+          params: z.toJSONSchema(action.params, { io: "input", unrepresentable: "any" }),
+        })),
+      });
+    });
+}

@@ -1,0 +1,21 @@
+import type { Directory } from "../world/directory.ts";
+import type { Archive } from "../world/presets.ts";
+import type { ServiceCall } from "../world/session-server.ts";
+import type { Catalogue } from "../world/simulator.ts";
+import type { Keyring } from "./keyring.ts";
+
+/** All that the edge needs from where it runs. */
+export interface EdgeHost {
+  directory: Directory;
+  catalogue: Catalogue;
+  archive: Archive;
+  keyring: Keyring;
+  /** Set by the local launcher on a loopback address, and never inferred from a request. */
+  keyless: boolean;
+  sessionDomain?: string | undefined;
+  /** The session that calls to the providers' real hosts reach, for a world's own `fetch`. */
+  soleSession?(): string | undefined;
+  /** Opens a WebSocket to a session, on hosts that have them. */
+  upgrade?(sessionId: string, call: ServiceCall): Promise<Response | undefined>;
+  log(event: Record<string, unknown>): void;
+}

@@ -1,0 +1,49 @@
+import { Hono } from "hono";
+import { json, Refusal } from "../world/http.ts";
+import { problem } from "../world/problem.ts";
+import { VERSION } from "../world/version.ts";
+import { catalogueRoutes } from "./catalogue-routes.ts";
+import type { EdgeHost } from "./edge-host.ts";
+import { locate } from "./locate.ts";
+import { openApiDocument } from "./openapi.ts";
+import { headersOf, toResponse } from "./respond.ts";
+import { preflight, refuseStrayKey, serveService } from "./services.ts";
+import { sessionRoutes } from "./session-routes.ts";
+
+const CONTROL_PATH = /^\/(sessions|services|health|openapi\.json|console)(\/|$)/;
+
+function controlApp(host: EdgeHost): Hono {
+  return new Hono({ strict: false })
+    .get("/", () => toResponse(json({ name: "worldlet", version: VERSION, openapi: "/openapi.json" })))
+    .get("/health", () => toResponse(json({ ok: true, status: "ok", version: VERSION })))
+    .get("/openapi.json", () => toResponse(json(openApiDocument())))
+    .route("/services", catalogueRoutes(host.catalogue))
+    .route("/sessions", sessionRoutes(host))
+    .notFound(async (c) => {
+      const strayKey = await refuseStrayKey(host, c.req.raw, new URL(c.req.url), headersOf(c.req.raw));
+      const detail = `There is no ${c.req.method} ${c.req.path} in the control API (see /openapi.json). A service is at /s/<session>/<service>, or here with a key that a session issued.`;
+      return strayKey ?? toResponse(problem(404, detail));
+    })
+    .onError((error) => {
+      if (error instanceof Refusal) return toResponse(error.reply);
+      host.log({ level: "error", event: "control request failed", error: error.stack ?? String(error) });
+      const passing = "retryable" in error || "overloaded" in error;
+      return toResponse(problem(passing ? 503 : 500, `Worldlet failed: ${error.message}`));
+    });
+}
+
+/** The whole HTTP surface. Calls to services bypass Hono, which would turn a fault's disconnect into a 500. */
+export function createEdge(host: EdgeHost): (request: Request) => Promise<Response> {
+  let control: Hono | undefined;
+  return async (request) => {
+    const url = new URL(request.url);
+    const headers = headersOf(request);
+    const destination = locate(url, headers, host);
+    // A preflight carries no credential, so one for the root may be for any service.
+    const isPreflight = request.method === "OPTIONS" && "access-control-request-method" in headers;
+    if (isPreflight && (destination || !CONTROL_PATH.test(url.pathname))) return preflight(headers);
+    if (destination) return serveService(host, request, url, headers, destination);
+    control ??= controlApp(host);
+    return control.fetch(request);
+  };
+}

@@ -1,0 +1,21 @@
+import { type Env, platformOf } from "../durable-objects/platform.ts";
+import { createEdge } from "./edge.ts";
+
+export { ArchiveObject } from "../durable-objects/archive.ts";
+export { RegistryObject } from "../durable-objects/registry.ts";
+export { SessionObject } from "../durable-objects/session.ts";
+
+const edges = new WeakMap<Env, ReturnType<typeof createEdge>>();
+
+const handler = {
+  fetch(request: Request, env: Env): Promise<Response> {
+    const edge = edges.get(env) ?? createEdge(platformOf(env));
+    edges.set(env, edge);
+    return edge(request);
+  },
+};
+
+export default handler;
+
+/** Miniflare gives each socket an entrypoint of its own. This one takes proxy-style requests. */
+export const proxy = handler;

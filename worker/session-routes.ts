@@ -1,0 +1,84 @@
+import { type Context, Hono } from "hono";
+import { z } from "zod";
+import { fromUtf8 } from "../world/bytes.ts";
+import { copyFields } from "../world/control/episodes.ts";
+import { pageQuery, queryObject } from "../world/control/route.ts";
+import type { Requester } from "../world/directory.ts";
+import { json, type Reply } from "../world/http.ts";
+import { readExport } from "../world/image.ts";
+import { LIMITS } from "../world/limits.ts";
+import { summarize } from "../world/meta.ts";
+import { sessionOptions } from "../world/options.ts";
+import { controlJson, refuse, validate } from "../world/problem.ts";
+import { accessOf, requireLocalCaller, requireOwner } from "./access.ts";
+import type { EdgeHost } from "./edge-host.ts";
+import { headersOf, readBody, toResponse } from "./respond.ts";
+
+const label = z
+  .string()
+  .regex(/^[^:]+:/, "write it as name:value")
+  .transform((text): [string, string] => [text.slice(0, text.indexOf(":")), text.slice(text.indexOf(":") + 1)]);
+
+const labelList = z.preprocess((given) => [given].flat(), z.array(label)).default([]);
+
+export const listQuery = z.strictObject({ ...pageQuery, name: z.string().optional(), label: labelList });
+
+export const importQuery = z.strictObject({
+  ttl: copyFields.ttl,
+  name: copyFields.name,
+  webhooks: copyFields.webhooks,
+  label: labelList,
+});
+
+async function bodyOf(c: Context, limit: number): Promise<Uint8Array> {
+  return (await readBody(c.req.raw, limit)) ?? refuse(413, `This request's body may hold ${limit} bytes at most.`);
+}
+
+const queryOf = (c: Context): unknown => queryObject(new URL(c.req.url).search);
+const secret = (reply: Reply): Response =>
+  toResponse({ ...reply, headers: { ...reply.headers, "cache-control": "no-store" } });
+
+export function sessionRoutes(host: EdgeHost): Hono {
+  const requester = (c: Context): Requester => ({
+    owner: requireOwner(host, headersOf(c.req.raw)),
+    origin: new URL(c.req.url).origin,
+  });
+
+  const forward = async (c: Context): Promise<Response> => {
+    const { origin, pathname, search } = new URL(c.req.url);
+    const [, , id = "", ...rest] = pathname.split("/");
+    const headers = headersOf(c.req.raw);
+    const { authorization: _credential, ...harmless } = headers;
+    const body = await bodyOf(c, rest[0] === "services" ? LIMITS.requestBytes : LIMITS.controlBytes);
+    const path = rest.map((segment) => `/${segment}`).join("");
+    const message = { method: c.req.method, path, query: search.slice(1), headers: harmless, body };
+    const reply = await host.directory.session(id)?.control({ ...message, origin, access: accessOf(host, headers) });
+    return secret(reply ?? refuse(404, "There is no such session. It may have been deleted or have expired."));
+  };
+
+  return new Hono()
+    .use(async (c, next) => {
+      if (host.keyless) requireLocalCaller(new URL(c.req.url), headersOf(c.req.raw));
+      await next();
+    })
+    .post("/", async (c) => {
+      const from = requester(c);
+      const options = validate(sessionOptions, controlJson(fromUtf8(await bodyOf(c, LIMITS.controlBytes))));
+      return secret(await host.directory.create(from, options));
+    })
+    .get("/", async (c) => {
+      const { owner, origin } = requester(c);
+      const { label: labels, ...query } = validate(listQuery, queryOf(c));
+      const { listings, next } = await host.directory.registry(owner).list({ ...query, labels });
+      return secret(json({ data: listings.map((listing) => summarize(listing, origin)), next }));
+    })
+    .post("/import", async (c) => {
+      const from = requester(c);
+      const { label: labels, ...options } = validate(importQuery, queryOf(c));
+      const { image, archive } = readExport(controlJson(fromUtf8(await bodyOf(c, 2 * LIMITS.exportChars))));
+      for (const [hash, text] of Object.entries(archive)) await host.archive.save(hash, text);
+      return secret(await host.directory.copy(from, image, { ...options, labels: Object.fromEntries(labels) }));
+    })
+    .all("/:id", forward)
+    .all("/:id/*", forward);
+}

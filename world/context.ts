@@ -1,0 +1,78 @@
+import { Random } from "./random.ts";
+import { keyPart } from "./store/store.ts";
+import type { Transaction } from "./store/transaction.ts";
+
+/** A key as PEM text, or as a JSON Web Key. */
+export type RsaKey = string | Readonly<Record<string, string>>;
+
+/** Synchronous RSA over SHA-256, which Web Crypto lacks. RS256 is PKCS #1 v1.5, and PS256 is PSS. */
+export interface CryptoPort {
+  sign(scheme: "RS256" | "PS256", privateKey: RsaKey, data: string | Uint8Array): Uint8Array;
+  /** False for a malformed key too. */
+  verify(scheme: "RS256" | "PS256", publicKey: RsaKey, data: string | Uint8Array, signature: Uint8Array): boolean;
+}
+
+/**
+ * All that a simulator may know while it handles a call or a job. It is plain data: `{ ...context, now }` acts at
+ * another instant, and a simulator may extend it with its own fields.
+ */
+export interface Context {
+  readonly service: string;
+  /** Simulated time, in milliseconds. */
+  readonly now: number;
+  /** The world's clock, which stays put when a simulator acts at another `now`. */
+  readonly worldNow: number;
+  /** Real time, only for what a client compares with its own clock. Storing it makes a world unrepeatable. */
+  readonly wallTime: number;
+  /** Collections keep each partition's records apart, as for a connected account. The main one is "". */
+  readonly partition: string;
+  readonly seed: string;
+  /** Whether only issued credentials count, with their scopes and signatures checked. */
+  readonly strict: boolean;
+  readonly onUnsupported: "refuse" | "warn";
+  /** The call's place in the journal; 0 in a job. */
+  readonly callNumber: number;
+  readonly crypto: CryptoPort;
+  /** Puts the real URL and session id in place of their handles, for text that is about to be signed or encoded. */
+  readonly reveal: (text: string) => string;
+  /** The reverse of `reveal`, for text that was decoded from a request. */
+  readonly conceal: (text: string) => string;
+  readonly tx: Transaction;
+  /** Where the service's keys begin. */
+  readonly prefix: string;
+}
+
+/** The next of 1, 2, 3, … in a named sequence. */
+export function nextNumber(context: Context, sequence: string): number {
+  return context.tx.count(`${context.prefix}n/${keyPart(sequence)}`);
+}
+
+/** Randomness that depends on the seed and the label alone. */
+export function derive(context: Context, label: string): Random {
+  return new Random(`${context.seed}/${context.service}/${label}`);
+}
+
+/** Fresh randomness from a named stream. Give each collection its own, so that one's ids never shift another's. */
+export function draw(context: Context, stream: string): Random {
+  return derive(context, `${stream}/${nextNumber(context, stream)}`);
+}
+
+/** Adds a remark to the call's journal entry. */
+export function note(context: Context, text: string): void {
+  context.tx.effects.push({ type: "note", text });
+}
+
+export class Unsupported extends Error {
+  constructor(readonly what: string) {
+    super(`Worldlet does not simulate ${what}.`);
+  }
+}
+
+/** Refuses a parameter or value that is not simulated, unless the session asked for warnings only. */
+export function unsupported(context: Context, what: string): void {
+  if (context.onUnsupported === "refuse") throw new Unsupported(what);
+  context.tx.effects.push({ type: "unsupported", what });
+}
+
+/** Thrown when a call would pass one of the kernel's limits. The caller gets a 413 in the provider's format. */
+export class LimitExceeded extends Error {}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { type Difference, diffSince } from "../diff.ts";
+import { exportSession, takeImage } from "../image.ts";
+import { listingFields } from "../options.ts";
+import { refuse } from "../problem.ts";
+import { deleteSnapshot, listSnapshots, START, takeSnapshot } from "../snapshots.ts";
+import { Raw, revealed, route } from "./route.ts";
+
+export const copyFields = { ...listingFields, webhooks: z.enum(["disable", "keep"]).default("disable") };
+
+const snapshotName = z
+  .string()
+  .regex(/^[\w.-]{1,100}$/, "a snapshot's name is 1 to 100 of A-Z a-z 0-9 _ . -")
+  .refine((name) => name !== START, `"${START}" is the session's starting state`);
+
+export const episodeRoutes = [
+  route({ id: "listSnapshots", method: "GET", path: "/snapshots", summary: "List snapshots" }, (session) => ({
+    data: listSnapshots(session),
+    next: null,
+  })),
+
+  route(
+    {
+      id: "takeSnapshot",
+      method: "POST",
+      path: "/snapshots",
+      summary: "Mark a point to reset to, fork from or diff against",
+      body: z.strictObject({ name: snapshotName }),
+      status: 201,
+    },
+    async (session, { body }) => {
+      await session.loadAll();
+      return takeSnapshot(session, body.name);
+    },
+  ),
+
+  route(
+    {
+      id: "deleteSnapshot",
+      method: "DELETE",
+      path: "/snapshots/{snapshot}",
+      summary: "Delete a snapshot",
+      status: 204,
+    },
+    (session, { param }) => {
+      if (param("snapshot") === START) refuse(409, "The starting state cannot be deleted.");
+      deleteSnapshot(session, param("snapshot"));
+    },
+  ),
+
+  route(
+    {
+      id: "forkSession",
+      method: "POST",
+      path: "/fork",
+      summary: "Make a new session from this one, or from one of its snapshots",
+      body: z.strictObject({ snapshot: z.string().optional(), ...copyFields }),
+      status: 201,
+    },
+    async (session, { body: { snapshot, ...options } }) => {
+      const requester = { owner: session.meta.owner, origin: session.origin };
+      return new Raw(await session.host.directory.copy(requester, await takeImage(session, snapshot), options));
+    },
+  ),
+
+  route(
+    { id: "exportSession", method: "GET", path: "/export", summary: "The world as one versioned file" },
+    exportSession,
+  ),
+
+  route(
+    {
+      id: "getDiff",
+      method: "GET",
+      path: "/diff",
+      summary: "The records added, changed and removed since the start or a snapshot",
+      query: z.strictObject({ since: z.string().default(START) }),
+    },
+    async (session, { query }) =>
+      Object.fromEntries(
+        Object.entries(await diffSince(session, query.since)).map(([change, differences]) => [
+          change,
+          differences.map((difference: Difference) => revealed(session, difference.service, difference)),
+        ]),
+      ),
+  ),
+];

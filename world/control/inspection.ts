@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { orderPrefix, recordsPrefix, totalKey, visibleRecord } from "../collection.ts";
+import { toHar } from "../har.ts";
+import type { JournalEntry } from "../journal.ts";
+import { decodeStored } from "../json.ts";
+import { globMatches, unknownName } from "../names.ts";
+import { refuse } from "../problem.ts";
+import type { Session } from "../session.ts";
+import type { Simulator } from "../simulator.ts";
+import { CALLS, servicePrefix } from "../store/keys.ts";
+import { sortable } from "../store/store.ts";
+import { type Listed, listStored, order, pageQuery, revealed, route } from "./route.ts";
+
+export const visibleCollections = ({ service }: Simulator): string[] =>
+  [...service.schema.collections.values()].filter(({ kind }) => kind !== "private").map(({ name }) => name);
+
+function countsOf(session: Session, simulator: Simulator): Record<string, number> {
+  const tx = session.world.view();
+  const prefix = servicePrefix(simulator.profile.name);
+  return Object.fromEntries(
+    visibleCollections(simulator).map((name) => [name, Number(tx.get(totalKey(prefix, name)) ?? 0)]),
+  );
+}
+
+async function caughtUp(session: Session, service: string): Promise<Simulator> {
+  const simulator = await session.simulator(service);
+  await session.catchUp();
+  return simulator;
+}
+
+const callsQuery = z.strictObject({
+  limit: pageQuery.limit.unwrap().optional().describe("100 by default, or 1,000 for HAR"),
+  after: z.coerce.number().int().min(0).optional().describe("A call's id"),
+  order,
+  service: z.string().optional(),
+  operation: z.string().max(500).optional().describe("May hold *"),
+  format: z.enum(["json", "har"]).default("json"),
+});
+
+function listCalls(session: Session, query: z.output<typeof callsQuery>): Listed<JournalEntry> {
+  const after = query.after === undefined ? undefined : sortable(query.after);
+  const limit = query.limit ?? (query.format === "har" ? 1000 : 100);
+  const { data, next } = listStored(session.host.store, CALLS, { ...query, limit, after }, (stored) => {
+    const entry = decodeStored<JournalEntry>(stored);
+    const wanted =
+      (query.service ?? entry.service) === entry.service && globMatches(query.operation ?? "*", entry.operation ?? "");
+    return wanted ? revealed(session, entry.service, entry) : undefined;
+  });
+  return { data, next: next && String(data.at(-1)?.id) };
+}
+
+export const inspectionRoutes = [
+  route(
+    { id: "listCalls", method: "GET", path: "/calls", summary: "Read the journal", query: callsQuery },
+    (session, { query }) => {
+      const calls = listCalls(session, query);
+      return query.format === "har" ? toHar(calls, session.profiles()) : calls;
+    },
+  ),
+
+  route(
+    { id: "getState", method: "GET", path: "/state", summary: "Count the records of every collection" },
+    async (session) => {
+      const simulators = await session.loadAll();
+      return {
+        services: Object.fromEntries(
+          simulators.map((simulator) => [simulator.profile.name, countsOf(session, simulator)]),
+        ),
+      };
+    },
+  ),
+
+  route(
+    { id: "getServiceState", method: "GET", path: "/state/{service}", summary: "Count one service's records" },
+    async (session, { param }) => countsOf(session, await caughtUp(session, param("service"))),
+  ),
+
+  route(
+    {
+      id: "listRecords",
+      method: "GET",
+      path: "/state/{service}/{collection}",
+      summary: "List a collection's records",
+      query: z.strictObject({ ...pageQuery, order }),
+    },
+    async (session, { param, query }) => {
+      const [service, collection] = [param("service"), param("collection")];
+      const known = visibleCollections(await caughtUp(session, service));
+      if (!known.includes(collection)) refuse(404, unknownName(`${service} collection`, collection, known));
+      const tx = session.world.view();
+      const prefix = servicePrefix(service);
+      const page = listStored(tx, orderPrefix(prefix, collection), query, (id, place) => {
+        const partition = place.slice(0, place.indexOf("/") + 1);
+        const stored = tx.get(recordsPrefix(prefix, collection) + partition + id);
+        return stored === undefined ? undefined : visibleRecord(stored);
+      });
+      return revealed(session, service, page);
+    },
+  ),
+];

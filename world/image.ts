@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { sha256Hex } from "./bytes.ts";
+import { canonicalJson, decodeStored, isRecord, own } from "./json.ts";
+import { LIMITS } from "./limits.ts";
+import { worldSettings } from "./options.ts";
+import { refuse, validate } from "./problem.ts";
+import type { Endpoint } from "./service.ts";
+import type { Session } from "./session.ts";
+import { requireSnapshot } from "./snapshots.ts";
+import { FORMAT, HOOKS, WORLD } from "./store/keys.ts";
+import { dump, type Entry } from "./store/store.ts";
+import { isEndpointKey } from "./webhooks/endpoints.ts";
+
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+
+const image = z.object({
+  settings: worldSettings,
+  presets: z.record(z.string(), hash),
+  entries: z.array(z.tuple([z.string().regex(/^(w|hook)\/[!-}]+$/), z.string()])),
+});
+
+/** A world without its identity. It refers to presets by hash, so it is small, and good within one deployment. */
+export type Image = z.output<typeof image>;
+
+const exportFile = image.extend({
+  worldlet: z.literal("export"),
+  format: z.number(),
+  /** The text of all that the image refers to by hash. */
+  archive: z.record(hash, z.string()),
+  checksum: hash,
+});
+
+export type ExportFile = z.output<typeof exportFile>;
+
+export async function takeImage(session: Session, snapshot?: string): Promise<Image> {
+  await session.loadAll();
+  const { store } = session.host;
+  const entries: Image["entries"] = [];
+  let size = 0;
+  const source = snapshot === undefined ? WORLD : requireSnapshot(session, snapshot);
+  for (const [from, to] of [
+    [source, WORLD],
+    [HOOKS, HOOKS],
+  ] as const) {
+    for (const [key, value] of dump(store, from)) {
+      size += key.length + value.length;
+      if (size > LIMITS.exportChars)
+        refuse(413, `A world to fork or export may hold ${LIMITS.exportChars} characters.`);
+      entries.push([to + key, value]);
+    }
+  }
+  const { settings, presets } = session.meta;
+  return { settings, presets: { ...presets }, entries };
+}
+
+/** A copy must not send its original's webhooks by surprise. */
+export function withEndpointsDisabled(entries: Image["entries"]): Image["entries"] {
+  return entries.map(([key, value]) =>
+    value && isEndpointKey(key)
+      ? [key, JSON.stringify({ ...decodeStored<Endpoint>(value), enabled: false })]
+      : [key, value],
+  );
+}
+
+const checksumOf = ({ settings, presets, entries }: Image): string =>
+  sha256Hex(canonicalJson({ settings, presets }) + JSON.stringify(entries satisfies Entry[]));
+
+const hashesIn = (source: Image): string[] => Object.values(source.presets);
+
+export async function exportSession(session: Session): Promise<ExportFile> {
+  const whole = await takeImage(session);
+  const archive: Record<string, string> = {};
+  for (const wanted of hashesIn(whole)) {
+    archive[wanted] = (await session.host.archive.load(wanted)) ?? refuse(500, `The archive has lost ${wanted}.`);
+  }
+  return { worldlet: "export", format: FORMAT, checksum: checksumOf(whole), ...whole, archive };
+}
+
+/** Checks the whole file before any of it is used. */
+export function readExport(input: unknown): { image: Image; archive: Record<string, string> } {
+  if (!isRecord(input) || input.worldlet !== "export") refuse(400, "This is not a Worldlet export.");
+  if (input.format !== FORMAT) {
+    refuse(
+      400,
+      `This export has format ${String(input.format)}, and this release reads format ${FORMAT}. Upgrade Worldlet.`,
+    );
+  }
+  const { archive, checksum, ...file } = validate(exportFile, input);
+  const whole = validate(image, file);
+  const intact = hashesIn(whole).every((wanted) => sha256Hex(own(archive, wanted) ?? "") === wanted);
+  if (!intact || checksum !== checksumOf(whole)) refuse(400, "This export is damaged: it does not match its checksum.");
+  return {
+    image: whole,
+    archive: Object.fromEntries(Object.entries(archive).filter(([key]) => hashesIn(whole).includes(key))),
+  };
+}

@@ -1,0 +1,21 @@
+/** What a simulator may use of the kernel. */
+export { fromBase64, fromUtf8, sha256Hex, toBase64, toBase64Url, utf8 } from "./bytes.ts";
+export type { Collection, Id, Page, Query } from "./collection.ts";
+export type { Context, CryptoPort, RsaKey } from "./context.ts";
+export { derive, draw, LimitExceeded, nextNumber, note, Unsupported, unsupported } from "./context.ts";
+export { deleteFile, readFile, writeFile } from "./files.ts";
+export { holderOf, issueCredential, mapValues, SELF } from "./handles.ts";
+export type { ApiRequest, HeaderMap, Reply } from "./http.ts";
+export { authorization, bodyText, isAbsoluteUrl, json, mediaType, noContent, Refusal, redirect } from "./http.ts";
+export type { Job } from "./jobs.ts";
+export { canonicalJson, decodeStored, isRecord, JsonError, own, parseJson, sameJson, valueAt } from "./json.ts";
+export { globMatches, nearestName, unknownName } from "./names.ts";
+export { refuse, refuseField } from "./problem.ts";
+export { ALPHANUMERIC, DIGITS, HEX, Random, UPPER_ALPHANUMERIC } from "./random.ts";
+export { Schema } from "./schema.ts";
+export type * from "./service.ts";
+export { action } from "./service.ts";
+export { Sockets } from "./sockets.ts";
+export { DAY, HOUR, iso, MINUTE, SECOND, unixSeconds } from "./time.ts";
+export { registerEndpoint, removeEndpoint } from "./webhooks/endpoints.ts";
+export { publish, sendTo } from "./webhooks/publish.ts";

@@ -1,0 +1,45 @@
+import { Collection, type CollectionInfo, type CollectionOptions, type Id } from "./collection.ts";
+import { type Context, LimitExceeded } from "./context.ts";
+import { type DueJob, dequeue, Job, nextJob } from "./jobs.ts";
+import { LIMITS } from "./limits.ts";
+
+/** The collections and jobs of one service. Declaring one here is what makes it known to the kernel. */
+export class Schema {
+  readonly collections = new Map<string, CollectionInfo>();
+  readonly #jobs = new Map<string, Job>();
+
+  collection<T extends { id: Id }, IndexName extends string = never>(
+    name: string,
+    options?: CollectionOptions<T, IndexName>,
+  ): Collection<T, IndexName> {
+    if (this.collections.has(name)) throw new Error(`The collection ${name} is declared twice`);
+    const collection = new Collection(name, options);
+    this.collections.set(name, collection);
+    return collection;
+  }
+
+  job(name: string, run: Job["run"]): Job {
+    if (this.#jobs.has(name)) throw new Error(`The job ${name} is declared twice`);
+    const job = new Job(name, run);
+    this.#jobs.set(name, job);
+    return job;
+  }
+
+  /** Runs a job that has left its queue, at its own instant. */
+  runJob(context: Context, { name, subject, at, partition }: DueJob): void {
+    const job = this.#jobs.get(name);
+    if (!job) throw new Error(`${context.service} has no job named ${name}`);
+    job.run({ ...context, now: at, partition }, subject);
+  }
+
+  /** Runs the jobs of one of the simulator's own timelines, in order, up to and including an instant. */
+  runTimeline(context: Context, timeline: string, until: number): void {
+    for (let count = 0; count < LIMITS.jobsPerAdvance; count++) {
+      const job = nextJob(context.tx, context.prefix, timeline);
+      if (!job || job.at > until) return;
+      dequeue(context, job);
+      this.runJob(context, job);
+    }
+    throw new LimitExceeded(`One advance may run ${LIMITS.jobsPerAdvance} jobs at most. Advance in smaller steps.`);
+  }
+}

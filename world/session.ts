@@ -1,0 +1,186 @@
+import { Call } from "./call.ts";
+import { Handles } from "./handles.ts";
+import type { SessionHost } from "./host.ts";
+import type { Answer, Message } from "./http.ts";
+import { LIMITS } from "./limits.ts";
+import { listingOf, type SessionMeta } from "./meta.ts";
+import { unknownName } from "./names.ts";
+import { refuse, refuseField } from "./problem.ts";
+import type { ServiceProfile } from "./service.ts";
+import type { Simulator } from "./simulator.ts";
+import { META } from "./store/keys.ts";
+import type { Effect } from "./store/transaction.ts";
+import { iso, SECOND } from "./time.ts";
+import { Courier } from "./webhooks/courier.ts";
+import { send } from "./webhooks/send.ts";
+import { World } from "./world.ts";
+
+/** If the session dies with a delivery in flight, an alarm sends it again this much later. */
+const REDELIVERY_MS = 3 * SECOND;
+const DETOUR_TIMEOUT_MS = 30 * SECOND;
+
+/** A live world with an identity and an expiry. It loads services, moves time, and sends what the world queues. */
+export class Session {
+  readonly world: World;
+  readonly courier = new Courier(this);
+  /** Where the latest request arrived. */
+  origin: string;
+  ended = false;
+  #wakesAt = Number.POSITIVE_INFINITY;
+
+  constructor(
+    readonly host: SessionHost,
+    readonly meta: SessionMeta,
+  ) {
+    this.origin = meta.origin;
+    this.world = new World(host.store, meta.settings, host, {
+      handles: (service) => this.handles(service),
+      committed: (effects) => this.#actOn(effects),
+    });
+  }
+
+  handles(service: string, serviceUrl = `${this.origin}/s/${this.meta.id}/${service}`): Handles {
+    return new Handles(this.meta.id, serviceUrl);
+  }
+
+  saveMeta(): void {
+    this.host.store.commit([[META, JSON.stringify(this.meta)]]);
+  }
+
+  profiles(): ServiceProfile[] {
+    return this.meta.settings.services.flatMap((name) => this.host.catalogue.profiles.get(name) ?? []);
+  }
+
+  get serviceNames(): string[] {
+    return this.profiles().map(({ name }) => name);
+  }
+
+  /** Loads a service into the world when it is first needed. */
+  async simulator(name: string): Promise<Simulator> {
+    const installed = this.world.simulators.get(name);
+    if (installed) return installed;
+    const { host, meta } = this;
+    const simulator = meta.settings.services.includes(name) ? await host.catalogue.load(name) : undefined;
+    if (!simulator) {
+      const leftOut = host.catalogue.profiles.has(name);
+      refuse(
+        404,
+        leftOut ? `This session was created without ${name}.` : unknownName("service", name, this.serviceNames),
+      );
+    }
+    const preset = await host.presets.open(simulator, meta.settings, host, meta.presets[name]);
+    this.requireLive();
+    if (meta.presets[name] === undefined) {
+      meta.presets[name] = preset.hash;
+      this.saveMeta();
+    }
+    this.world.install(simulator, preset.entries);
+    return simulator;
+  }
+
+  /** The same, for a service that a request's body names. */
+  async simulatorFor(field: string, name: string): Promise<Simulator> {
+    if (!this.serviceNames.includes(name)) refuseField(field, unknownName("service", name, this.serviceNames));
+    return this.simulator(name);
+  }
+
+  /** Loads every service, and runs the jobs that those not yet used have missed. */
+  async loadAll(): Promise<Simulator[]> {
+    const simulators: Simulator[] = [];
+    for (const name of this.serviceNames) simulators.push(await this.simulator(name));
+    await this.catchUp();
+    return simulators;
+  }
+
+  requireLive(): void {
+    if (this.ended) refuse(404, `The session ${this.meta.id} has been deleted.`);
+  }
+
+  /** Runs the jobs that are due, of every service that the session has ever used. */
+  async catchUp(): Promise<void> {
+    for (const name of Object.keys(this.meta.presets)) if (!this.world.simulators.has(name)) await this.simulator(name);
+    await this.advanceTo(this.world.now());
+  }
+
+  /** Moves the clock through the jobs on the way, in slices, so that other sessions are served meanwhile. */
+  async advanceTo(target: number): Promise<void> {
+    const { world } = this;
+    const { signal } = this.courier;
+    for (let ran = world.runJobs(target); world.nextJobAt() <= target; ran += world.runJobs(target)) {
+      if (ran >= LIMITS.jobsPerAdvance) {
+        refuse(422, `The clock stopped at ${iso(world.now())}, after ${ran} jobs. Advance again to go on from there.`);
+      }
+      this.carryOn();
+      await this.host.pause();
+      if (signal.aborted) refuse(409, "The session was reset or deleted while its clock was advancing.");
+    }
+    if (target > world.now()) world.transact((tx) => world.moveClock(tx, target));
+  }
+
+  async call(service: string, message: Message, serviceUrl?: string): Promise<Answer> {
+    const simulator = await this.simulator(service);
+    await this.catchUp();
+    this.requireLive();
+    const result = new Call(this.world, simulator, this.handles(service, serviceUrl), message).run();
+    if (!("send" in result)) return result;
+    const { signal } = this.courier;
+    const limits = { timeoutMs: DETOUR_TIMEOUT_MS, maxBytes: LIMITS.requestBytes };
+    const outcome = await send(result.send, { reach: this.host.reach, signal, ...limits });
+    if (signal.aborted) refuse(409, "The session was reset or deleted during this call.");
+    return result.finish(outcome);
+  }
+
+  #actOn(effects: Effect[]): void {
+    for (const effect of effects) {
+      if (effect.type !== "socket") continue;
+      if (effect.send !== undefined) this.host.sendToSocket(effect.socket, effect.send);
+      if (effect.close) this.host.closeSockets(effect.close.code, effect.close.reason, effect.socket);
+    }
+  }
+
+  /** Starts the deliveries that are due, and asks to be woken for whatever comes next. */
+  carryOn(): void {
+    if (this.ended) return;
+    const { world, host, meta } = this;
+    const nextDelivery = this.courier.dispatch();
+    let wakeAt = meta.expiresAt;
+    if (this.courier.busy) wakeAt = Math.min(wakeAt, host.wallTime() + REDELIVERY_MS);
+    const untilDue = Math.min(nextDelivery, world.nextJobAt()) - world.now();
+    // A manual clock's tick can bring a job due too, and its webhook should not wait for the next call.
+    if (meta.settings.clock.mode === "real" || untilDue <= 0) wakeAt = Math.min(wakeAt, host.wallTime() + untilDue);
+    if (wakeAt >= this.#wakesAt) return;
+    this.#wakesAt = wakeAt;
+    host.wakeAt(wakeAt);
+  }
+
+  async wake(): Promise<void> {
+    this.#wakesAt = Number.POSITIVE_INFINITY;
+    try {
+      await this.catchUp();
+    } finally {
+      this.carryOn();
+    }
+  }
+
+  async renew(changes: { ttl?: number | undefined; labels?: Record<string, string> | undefined }): Promise<void> {
+    const { meta, host } = this;
+    const ttl = changes.ttl ?? meta.ttl;
+    host.directory.requireTtl(meta.owner, ttl);
+    Object.assign(meta, { ttl, expiresAt: host.wallTime() + ttl, origin: this.origin });
+    meta.labels = changes.labels ?? meta.labels;
+    this.saveMeta();
+    await host.directory.registry(meta.owner).update(listingOf(meta));
+  }
+
+  async end(): Promise<void> {
+    if (this.ended) return;
+    this.ended = true;
+    this.courier.cancel();
+    this.host.closeSockets(1001, "The session has ended");
+    // Storage goes last: if this is cut short, the alarm is still there to finish it.
+    this.meta.expiresAt = 0;
+    this.saveMeta();
+    await this.host.directory.registry(this.meta.owner).remove(this.meta.id);
+    await this.host.erase();
+  }
+}

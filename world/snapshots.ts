@@ -1,0 +1,72 @@
+import { decodeStored } from "./json.ts";
+import { LIMITS } from "./limits.ts";
+import { unknownName } from "./names.ts";
+import { refuse } from "./problem.ts";
+import type { Session } from "./session.ts";
+import { OUTBOX, SEED, SNAPSHOTS, SOCKETS, WORLD } from "./store/keys.ts";
+import { type Entry, type Readable, under, walk } from "./store/store.ts";
+import { iso } from "./time.ts";
+
+/** The snapshot that every session has: its state when it was created. */
+export const START = "start";
+
+/** Names cannot hold `#`, so the list of snapshots cannot clash with one. */
+const INDEX = `${SNAPSHOTS}#`;
+
+export interface Snapshot {
+  name: string;
+  /** Simulated time. */
+  at: string;
+}
+
+export const snapshotPrefix = (name: string): string => `${SNAPSHOTS}${name}/`;
+
+export function listSnapshots(session: Session): Snapshot[] {
+  return Array.from(walk(session.host.store, under(INDEX)), ([, snapshot]) => decodeStored<Snapshot>(snapshot));
+}
+
+/** Where a snapshot's keys begin. */
+export function requireSnapshot(session: Session, name: string): string {
+  const names = listSnapshots(session).map((snapshot) => snapshot.name);
+  return names.includes(name) ? snapshotPrefix(name) : refuse(404, unknownName("snapshot", name, names));
+}
+
+/** Copies what lies over the presets, so it costs what has changed. Taking a name again replaces its snapshot. */
+export function takeSnapshot(session: Session, name: string): Snapshot {
+  const others = listSnapshots(session).filter((snapshot) => snapshot.name !== name);
+  if (others.length > LIMITS.snapshots)
+    refuse(409, `A session may hold ${LIMITS.snapshots} snapshots. Delete one first.`);
+  const snapshot = { name, at: iso(session.world.now()) };
+  const prefix = snapshotPrefix(name);
+  session.host.store.rearrange({
+    clear: [prefix],
+    copy: [[WORLD, prefix]],
+    writes: [[INDEX + name, JSON.stringify(snapshot)]],
+  });
+  return snapshot;
+}
+
+export function deleteSnapshot(session: Session, name: string): void {
+  session.host.store.rearrange({ clear: [requireSnapshot(session, name)], writes: [[INDEX + name, null]] });
+}
+
+export function restoreSnapshot(session: Session, name: string, seed?: number): void {
+  const prefix = requireSnapshot(session, name);
+  const writes: Entry[] = seed === undefined ? [] : [[SEED, String(seed)]];
+  session.courier.cancel();
+  session.host.closeSockets(1012, "The session was reset");
+  session.host.store.rearrange({ clear: [WORLD, OUTBOX, `${SOCKETS}open/`], copy: [[prefix, WORLD]], writes });
+  session.world.storeChanged();
+}
+
+/** A snapshot's keys, read as if they were the world's. */
+export function snapshotView(store: Readable, prefix: string): Readable {
+  const inSnapshot = (key: string): string => prefix + key.slice(WORLD.length);
+  return {
+    get: (key) => store.get(inSnapshot(key)),
+    page: (range, limit) =>
+      store
+        .page({ ...range, from: inSnapshot(range.from), to: inSnapshot(range.to) }, limit)
+        .map(([key, value]) => [WORLD + key.slice(prefix.length), value]),
+  };
+}

@@ -1,0 +1,87 @@
+/** `null` marks a deleted key in a layer that lies over another. */
+export type Entry = readonly [key: string, value: string | null];
+
+export interface Range {
+  /** Included. */
+  from: string;
+  /** Not included. */
+  to: string;
+  reverse?: boolean;
+}
+
+export interface Readable {
+  get(key: string): string | null | undefined;
+  /** The first `limit` entries of the range, deleted ones included. Use `walk` to read it all. */
+  page(range: Range, limit: number): Entry[];
+}
+
+/** Ordered text storage, which is all that the kernel asks of a host. Keys are ASCII. */
+export interface Store extends Readable {
+  /** Applies all of the writes or none. */
+  commit(writes: readonly Entry[]): void;
+  /** Atomically empties the `clear` prefixes, copies each `[from, to]` prefix, and applies the writes. */
+  rearrange(plan: Rearrangement): void;
+}
+
+export interface Rearrangement {
+  clear: string[];
+  copy?: [from: string, to: string][];
+  writes?: readonly Entry[];
+}
+
+/** Stored over a preset's key to hide it. */
+export const HIDDEN = "";
+
+export const under = (prefix: string): Range => ({ from: prefix, to: `${prefix}~` });
+
+/** Makes any text safe as one part of a key. */
+export const keyPart = (text: string): string =>
+  text.replace(/[^\w.:@+=-]/g, (char) => `%${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** A whole number from 0 up, as text that sorts like the number. */
+export function sortable(number: number): string {
+  const digits = Math.max(0, Math.floor(number)).toString(36);
+  return digits.length.toString(36) + digits;
+}
+
+/** The first `limit` entries of two pages of one range. The upper page wins a key that both hold. */
+export function mergePages(upper: Entry[], lower: Entry[], { reverse }: Range, limit: number): Entry[] {
+  if (upper.length === 0) return lower;
+  if (lower.length === 0) return upper;
+  const merged = [...new Map([...lower, ...upper])].sort(([a], [b]) => (a < b === Boolean(reverse) ? 1 : -1));
+  return merged.slice(0, limit);
+}
+
+export function rangeAfter(range: Range, key: string): Range {
+  if (range.reverse) return { ...range, to: key < range.to ? key : range.to };
+  return { ...range, from: key < range.from ? range.from : `${key} ` };
+}
+
+/** Yields a range's live entries a page at a time, so the caller may write while it reads. */
+export function* walk(source: Readable, range: Range): Generator<[key: string, value: string]> {
+  let remaining = range;
+  for (let limit = 16; ; limit = Math.min(limit * 4, 256)) {
+    const page = source.page(remaining, limit);
+    for (const [key, value] of page) if (value) yield [key, value];
+    const last = page[limit - 1];
+    if (!last) return;
+    remaining = rangeAfter(remaining, last[0]);
+  }
+}
+
+export function first(source: Readable, range: Range): [key: string, value: string] | undefined {
+  for (const entry of walk(source, range)) return entry;
+  return undefined;
+}
+
+/** Everything stored under a prefix, hidden keys included, with the prefix taken off. */
+export function* dump(source: Readable, prefix: string): Generator<[key: string, value: string]> {
+  let range = under(prefix);
+  for (;;) {
+    const page = source.page(range, 256);
+    for (const [key, value] of page) if (value !== null) yield [key.slice(prefix.length), value];
+    const last = page[255];
+    if (!last) return;
+    range = rangeAfter(range, last[0]);
+  }
+}

@@ -1,0 +1,109 @@
+import { decodeStored } from "../json.ts";
+import { serviceOfKey } from "./keys.ts";
+import { SortedMap } from "./sorted-map.ts";
+import { type Entry, HIDDEN, mergePages, type Range, type Readable } from "./store.ts";
+
+export interface Change {
+  service: string;
+  collection: string;
+  id: string;
+  change: "added" | "changed" | "removed";
+}
+
+/** What a transaction has to tell its caller, beyond its writes. */
+export type Effect =
+  | ({ type: "change"; bookkeeping: boolean } & Change)
+  | { type: "note"; text: string }
+  | { type: "unsupported"; what: string }
+  | { type: "socket"; socket: string; send?: string; close?: { code: number; reason: string } };
+
+/** Buffers writes over the store, which lies over the services' presets. Dropping it undoes everything. */
+export class Transaction implements Readable {
+  readonly effects: Effect[] = [];
+  readonly #writes = new SortedMap();
+  #undo: [key: string, earlier: string | null | undefined][] | undefined;
+
+  constructor(
+    private readonly store: Readable,
+    private readonly presets: ReadonlyMap<string, Readable>,
+  ) {}
+
+  #presetFor(key: string): Readable | undefined {
+    const service = serviceOfKey(key);
+    return service === undefined ? undefined : this.presets.get(service);
+  }
+
+  get(key: string): string | undefined {
+    const written = this.#writes.get(key);
+    if (written !== undefined) return written ?? undefined;
+    return (this.store.get(key) ?? this.#presetFor(key)?.get(key)) || undefined;
+  }
+
+  page(range: Range, limit: number): Entry[] {
+    const preset = this.#presetFor(range.from)?.page(range, limit) ?? [];
+    const stored = mergePages(this.store.page(range, limit), preset, range, limit);
+    return mergePages(this.#writes.page(range, limit), stored, range, limit);
+  }
+
+  set(key: string, value: string | null): void {
+    this.#undo?.push([key, this.#writes.get(key)]);
+    this.#writes.set(key, value);
+  }
+
+  read<T>(key: string): T | undefined {
+    const text = this.get(key);
+    return text === undefined ? undefined : decodeStored<T>(text);
+  }
+
+  write(key: string, value: unknown): void {
+    this.set(key, JSON.stringify(value));
+  }
+
+  /** Adds to a stored counter and gives its new value. */
+  count(key: string, step = 1): number {
+    const value = Number(this.get(key) ?? 0) + step;
+    this.set(key, String(value));
+    return value;
+  }
+
+  /** Runs `work`, and undoes its writes and effects if it throws. */
+  attempt<T>(work: () => T): T {
+    return this.#savepoint(work, true);
+  }
+
+  /** Runs `work` for its result alone, as a preview does: its writes and effects are always undone. */
+  rehearse<T>(work: () => T): T {
+    return this.#savepoint(work, false);
+  }
+
+  #savepoint<T>(work: () => T, keep: boolean): T {
+    const outer = this.#undo;
+    const undo = outer ?? [];
+    const writesBefore = undo.length;
+    const effectsBefore = this.effects.length;
+    let kept = false;
+    this.#undo = undo;
+    try {
+      const result = work();
+      if (result instanceof Promise) throw new Error("A handler must be synchronous, but it returned a promise");
+      kept = keep;
+      return result;
+    } finally {
+      this.#undo = outer;
+      if (!kept) {
+        this.effects.length = effectsBefore;
+        for (const [key, earlier] of undo.splice(writesBefore).reverse()) {
+          if (earlier === undefined) this.#writes.delete(key);
+          else this.#writes.set(key, earlier);
+        }
+      }
+    }
+  }
+
+  /** What to commit. A preset's key cannot be deleted, so it is hidden. */
+  writes(): Entry[] {
+    return Array.from(this.#writes.entries(), ([key, value]) =>
+      value === null && this.#presetFor(key)?.get(key) ? [key, HIDDEN] : [key, value],
+    );
+  }
+}

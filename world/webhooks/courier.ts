@@ -1,0 +1,182 @@
+import type { Delivery, Endpoint, Outbound, Outcome, WebhookScheme } from "../service.ts";
+import type { Session } from "../session.ts";
+import { under, walk } from "../store/store.ts";
+import { findEndpoint } from "./endpoints.ts";
+import {
+  type Attempt,
+  attemptKey,
+  enqueue,
+  HELD,
+  type Queued,
+  queueHeads,
+  recordAttempt,
+  releaseHeld,
+} from "./outbox.ts";
+import { send } from "./send.ts";
+
+/** How long a reordered delivery waits, in real time, for another to overtake it. */
+const HOLD_MS = 2000;
+const KEPT_ANSWER_CHARS = 4096;
+
+/** Sends what is due in the outbox: one attempt at a time for each endpoint, and outside any transaction. */
+export class Courier {
+  readonly #inFlight = new Map<string, Promise<void>>();
+  readonly #holds = new Map<string, ReturnType<typeof setTimeout>>();
+  #cancellation = new AbortController();
+
+  constructor(private readonly session: Session) {}
+
+  get busy(): boolean {
+    return this.#inFlight.size + this.#holds.size > 0;
+  }
+
+  get signal(): AbortSignal {
+    return this.#cancellation.signal;
+  }
+
+  /** Starts whatever is due, and gives the simulated time at which the next of the rest will be. */
+  dispatch(): number {
+    const { world } = this.session;
+    const tx = world.view();
+    let nextDue = Number.POSITIVE_INFINITY;
+    for (const queued of queueHeads(tx)) {
+      if (queued.attempt.dueAt > world.now(tx)) nextDue = Math.min(nextDue, queued.attempt.dueAt);
+      else if (!this.#inFlight.has(queued.lane)) this.#start(queued);
+    }
+    for (const [key, number] of walk(tx, under(HELD))) {
+      const release = (): void => {
+        this.#holds.delete(number);
+        world.transact((later) => later.get(key) === number && releaseHeld(later, key.slice(HELD.length)));
+        this.session.carryOn();
+      };
+      if (!this.#holds.has(number)) this.#holds.set(number, setTimeout(release, HOLD_MS));
+    }
+    return nextDue;
+  }
+
+  #start(queued: Queued): void {
+    const { signal } = this;
+    const finished = this.#deliver(queued, signal).then(
+      () => {
+        if (signal.aborted) return;
+        this.#inFlight.delete(queued.lane);
+        this.session.carryOn();
+      },
+      (error: unknown) => {
+        // The attempt is still queued, and the next call or alarm tries it again.
+        this.#inFlight.delete(queued.lane);
+        this.session.host.reportCrash(error);
+      },
+    );
+    this.#inFlight.set(queued.lane, finished);
+  }
+
+  #signed(attempt: Attempt, delivery: Delivery, scheme: WebhookScheme): Outbound {
+    const { host } = this.session;
+    const handles = this.session.handles(attempt.service);
+    const forged = attempt.attempt === 1 && attempt.faults.some(({ type }) => type === "webhook_bad_signature");
+    const secret = forged
+      ? scheme.secretFrom("NotTheSecretOfThisEndpoint000000")
+      : handles.reveal(delivery.endpoint.secret);
+    const body = handles.reveal(delivery.body);
+    const signed = scheme.sign(
+      { ...delivery, endpoint: { ...delivery.endpoint, secret }, body, forged },
+      { wallTime: host.wallTime(), crypto: host.crypto, reveal: handles.reveal },
+    );
+    const headers = { "content-type": "application/json", ...signed.headers, ...attempt.headers };
+    return {
+      method: "POST",
+      url: handles.reveal(delivery.endpoint.url),
+      headers: handles.revealHeaders({ ...headers, ...delivery.endpoint.headers }),
+      body: signed.body ?? body,
+    };
+  }
+
+  async #outcome(request: Outbound, endpoint: Endpoint, scheme: WebhookScheme, signal: AbortSignal): Promise<Outcome> {
+    return send(request, { reach: this.session.host.reach, timeoutMs: endpoint.timeout ?? scheme.timeoutMs, signal });
+  }
+
+  async #deliver({ attempt, queueKey }: Queued, signal: AbortSignal): Promise<void> {
+    const { world } = this.session;
+    const scheme = (await this.session.simulator(attempt.service)).service.webhooks;
+    if (signal.aborted) return;
+    const endpoint = findEndpoint(world.view(), attempt.service, attempt.endpoint);
+    if (!scheme || !endpoint?.enabled) {
+      world.transact((tx) => {
+        tx.set(queueKey, null);
+        tx.write(attemptKey(attempt.number), { ...attempt, status: "cancelled" });
+      });
+      return;
+    }
+
+    const delivery = { endpoint, event: attempt.event, body: attempt.body, attempt: attempt.attempt, forged: false };
+    const request = this.#signed(attempt, delivery, scheme);
+    const outcome = await this.#outcome(request, endpoint, scheme, signal);
+    if (signal.aborted) return;
+
+    const delivered = "status" in outcome && outcome.status >= 200 && outcome.status < 300;
+    const result =
+      "error" in outcome ? outcome : { response: { ...outcome, body: outcome.body.slice(0, KEPT_ANSWER_CHARS) } };
+    world.transact((tx) => {
+      tx.set(queueKey, null);
+      tx.write(attemptKey(attempt.number), {
+        ...attempt,
+        status: delivered ? "delivered" : "failed",
+        request,
+        ...result,
+      });
+      const wait = delivered || !attempt.retry ? undefined : scheme.retries[attempt.attempt - 1];
+      if (wait !== undefined) {
+        enqueue(
+          tx,
+          recordAttempt(tx, { ...attempt, attempt: attempt.attempt + 1, dueAt: attempt.dueAt + wait, faults: [] }),
+        );
+      }
+      try {
+        tx.attempt(() => scheme.afterAttempt?.(world.context(tx, attempt.service), delivery, outcome));
+      } catch (error) {
+        this.session.host.reportCrash(error);
+      }
+    });
+  }
+
+  /** Waits until nothing is due or in flight. False if that takes longer than the timeout. */
+  async settle(timeoutMs: number): Promise<boolean> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const timedOut = new Promise<"late">((resolve) => {
+      timer = setTimeout(() => resolve("late"), timeoutMs);
+    });
+    try {
+      while (!this.session.ended) {
+        await this.session.catchUp();
+        this.#releaseHolds();
+        this.dispatch();
+        if (this.#inFlight.size === 0) break;
+        if ((await Promise.race([timedOut, ...this.#inFlight.values()])) === "late") return false;
+      }
+      return true;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #clearHolds(): void {
+    for (const timer of this.#holds.values()) clearTimeout(timer);
+    this.#holds.clear();
+  }
+
+  #releaseHolds(): void {
+    this.#clearHolds();
+    this.session.world.transact((tx) => {
+      for (const [key] of walk(tx, under(HELD))) releaseHeld(tx, key.slice(HELD.length));
+    });
+  }
+
+  /** Abandons what is in flight, whose results then count for nothing. */
+  cancel(): void {
+    this.#cancellation.abort();
+    this.#cancellation = new AbortController();
+    this.#inFlight.clear();
+    this.#clearHolds();
+  }
+}

@@ -1,0 +1,39 @@
+import type { Context } from "../context.ts";
+import { decodeStored } from "../json.ts";
+import type { Endpoint } from "../service.ts";
+import { HOOKS, servicePrefix } from "../store/keys.ts";
+import { keyPart, under, walk } from "../store/store.ts";
+import type { Transaction } from "../store/transaction.ts";
+
+const controlPrefix = (service: string): string => `${HOOKS}${service}/`;
+const providerPrefix = (service: string): string => `${servicePrefix(service)}h/`;
+
+/** An endpoint made through the provider's API lies in the world, so a reset rolls it back. */
+export function endpointKey(service: string, { id, settings }: Pick<Endpoint, "id" | "settings">): string {
+  return (settings ? providerPrefix(service) : controlPrefix(service)) + keyPart(id);
+}
+
+export const isEndpointKey = (key: string): boolean => /^(hook\/[^/]+|(w|snap\/[^/]+)\/s\/[^/]+\/h)\//.test(key);
+
+export function listEndpoints(tx: Transaction, service: string): Endpoint[] {
+  return [controlPrefix(service), providerPrefix(service)].flatMap((prefix) =>
+    Array.from(walk(tx, under(prefix)), ([, endpoint]) => decodeStored<Endpoint>(endpoint)),
+  );
+}
+
+export function findEndpoint(tx: Transaction, service: string, id: string): Endpoint | undefined {
+  return tx.read(controlPrefix(service) + keyPart(id)) ?? tx.read(providerPrefix(service) + keyPart(id));
+}
+
+/** Adds or replaces an endpoint that was made through the provider's own API. */
+export function registerEndpoint(
+  context: Context,
+  endpoint: Pick<Endpoint, "id" | "url" | "secret" | "events"> & Partial<Endpoint>,
+): void {
+  const whole: Endpoint = { headers: {}, enabled: true, settings: {}, ...endpoint };
+  context.tx.write(endpointKey(context.service, whole), whole);
+}
+
+export function removeEndpoint(context: Context, id: string): void {
+  context.tx.set(endpointKey(context.service, { id, settings: {} }), null);
+}

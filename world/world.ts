@@ -1,0 +1,127 @@
+import type { Context, CryptoPort } from "./context.ts";
+import type { Handles } from "./handles.ts";
+import { type DueJob, dequeue, nextJob } from "./jobs.ts";
+import { journalFailedJob } from "./journal.ts";
+import { LIMITS } from "./limits.ts";
+import type { WorldSettings } from "./options.ts";
+import type { Simulator } from "./simulator.ts";
+import { CLOCK, SEED, servicePrefix } from "./store/keys.ts";
+import type { Readable, Store } from "./store/store.ts";
+import { type Effect, Transaction } from "./store/transaction.ts";
+
+export interface WorldHost {
+  crypto: CryptoPort;
+  wallTime(): number;
+  /** A simulator threw something that it did not mean to. */
+  reportCrash(error: unknown): void;
+}
+
+/** Records, clock and jobs over a store. It is synchronous, and knows nothing of sessions or the network. */
+export class World {
+  readonly simulators = new Map<string, Simulator>();
+  readonly presets = new Map<string, Readable>();
+  /** Undefined until it is looked up. */
+  #nextJob: { job?: DueJob; service: string } | undefined;
+
+  constructor(
+    readonly store: Store,
+    readonly settings: WorldSettings,
+    readonly host: WorldHost,
+    private readonly session: { handles(service: string): Handles; committed(effects: Effect[]): void },
+  ) {}
+
+  install(simulator: Simulator, preset?: Readable): void {
+    this.simulators.set(simulator.profile.name, simulator);
+    if (preset) this.presets.set(simulator.profile.name, preset);
+    this.storeChanged();
+  }
+
+  /** To be called after the store is changed other than by `transact`. */
+  storeChanged(): void {
+    this.#nextJob = undefined;
+  }
+
+  /** A transaction for reading: it is never committed. */
+  view(): Transaction {
+    return new Transaction(this.store, this.presets);
+  }
+
+  transact<T>(work: (tx: Transaction) => T): T {
+    const tx = this.view();
+    const result = work(tx);
+    const writes = tx.writes();
+    if (writes.length > 0) this.store.commit(writes);
+    if (writes.some(([key]) => key.includes("/j/"))) this.storeChanged();
+    this.session.committed(tx.effects);
+    return result;
+  }
+
+  /** A manual clock stores its instant, and a real one its distance from the wall clock. */
+  now(tx = this.view()): number {
+    const { mode, start, offset } = this.settings.clock;
+    return mode === "real" ? this.host.wallTime() + Number(tx.get(CLOCK) ?? offset) : Number(tx.get(CLOCK) ?? start);
+  }
+
+  /** The clock never runs backwards. */
+  moveClock(tx: Transaction, to: number): void {
+    if (to <= this.now(tx)) return;
+    tx.set(CLOCK, String(this.settings.clock.mode === "real" ? to - this.host.wallTime() : to));
+  }
+
+  context(tx: Transaction, service: string, { conceal, reveal } = this.session.handles(service)): Context {
+    const now = this.now(tx);
+    return {
+      service,
+      now,
+      worldNow: now,
+      wallTime: this.host.wallTime(),
+      partition: "",
+      seed: tx.get(SEED) ?? String(this.settings.seed),
+      strict: this.settings.auth === "strict",
+      onUnsupported: this.settings.unsupported,
+      callNumber: 0,
+      crypto: this.host.crypto,
+      reveal,
+      conceal,
+      tx,
+      prefix: servicePrefix(service),
+    };
+  }
+
+  /** Ties go to the service first by name, not to the one that was loaded first. */
+  #earliestJob(source: Readable): { job?: DueJob; service: string } {
+    let earliest: { job?: DueJob; service: string } = { service: "" };
+    for (const service of [...this.simulators.keys()].sort()) {
+      const job = nextJob(source, servicePrefix(service));
+      if (job && (!earliest.job || job.at < earliest.job.at)) earliest = { job, service };
+    }
+    return earliest;
+  }
+
+  nextJobAt(): number {
+    this.#nextJob ??= this.#earliestJob(this.view());
+    return this.#nextJob.job?.at ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** Runs one slice of the jobs that are due by an instant, moving the clock with them. Gives how many ran. */
+  runJobs(until: number): number {
+    if (this.nextJobAt() > until) return 0;
+    return this.transact((tx) => {
+      let count = 0;
+      for (; count < LIMITS.jobsPerSlice; count++) {
+        const { job, service } = this.#earliestJob(tx);
+        if (!job || job.at > until) break;
+        this.moveClock(tx, job.at);
+        const context = { ...this.context(tx, service), worldNow: job.at };
+        dequeue(context, job);
+        try {
+          tx.attempt(() => this.simulators.get(service)?.service.schema.runJob(context, job));
+        } catch (error) {
+          this.host.reportCrash(error);
+          journalFailedJob(context, job, error);
+        }
+      }
+      return count;
+    });
+  }
+}
