@@ -54,11 +54,15 @@ export async function readUpTo(
     size += value.length;
   }
   if (size > limit) await reader?.cancel();
-  const bytes = new Uint8Array(size);
+  return { bytes: concatenate(chunks).subarray(0, limit), complete: size <= limit };
+}
+
+export function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
   let at = 0;
   for (const chunk of chunks) {
     bytes.set(chunk, at);
     at += chunk.length;
   }
-  return { bytes: bytes.subarray(0, limit), complete: size <= limit };
+  return bytes;
 }

@@ -1,5 +1,5 @@
 /** What a simulator may use of the kernel. */
-export { fromBase64, fromUtf8, sha256Hex, toBase64, toBase64Url, utf8 } from "./bytes.ts";
+export { concatenate, fromBase64, fromUtf8, sha256Hex, toBase64, toBase64Url, utf8 } from "./bytes.ts";
 export type { Collection, Id, Page, Query } from "./collection.ts";
 export type { Context, CryptoPort, RsaKey } from "./context.ts";
 export { derive, draw, LimitExceeded, nextNumber, note, Unsupported, unsupported } from "./context.ts";

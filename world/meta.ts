@@ -3,6 +3,7 @@ import type { HeaderMap } from "./http.ts";
 import type { WorldSettings } from "./options.ts";
 import type { Session } from "./session.ts";
 import { iso, SECOND } from "./time.ts";
+import { allEndpoints } from "./webhooks/registration.ts";
 
 /** What the registry knows of a session. It holds no secret. */
 export interface Listing {
@@ -100,6 +101,9 @@ export function describe(session: Session, { withToken }: { withToken: boolean }
     if (proxied && host.proxyUrl) service.proxyUrl = host.proxyUrl;
     services[name] = service;
     Object.assign(env, { [`WORLDLET_${name.toUpperCase()}_URL`]: url }, mapValues(connection.env, handles.reveal));
+  }
+  for (const { service, endpoint } of allEndpoints(session)) {
+    if (!endpoint.settings) env[`${service.toUpperCase()}_WEBHOOK_SECRET`] ??= endpoint.secret;
   }
   const { preset, seed, clock, auth, unsupported } = meta.settings;
   return {

@@ -31,3 +31,19 @@ export const shellQuoted = (text: string): string =>
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }
+
+/** Text from a world could hold escape sequences, which a terminal would obey. */
+export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
+
+export function printTable(rows: string[][]): void {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  for (const row of rows)
+    console.log(
+      printable(
+        row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join("  ")
+          .trimEnd(),
+      ),
+    );
+}

@@ -2,14 +2,19 @@
 import { Command } from "commander";
 import { messageOf } from "../../world/json.ts";
 import { VERSION } from "../../world/version.ts";
+import { addCalls } from "./calls.ts";
+import { addClock } from "./clock.ts";
+import { addFaults } from "./faults.ts";
+import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
+import { addSessions } from "./sessions.ts";
 
 const program = new Command("worldlet")
   .description("A private, stateful copy of the third-party APIs that you call")
   .version(VERSION)
   .enablePositionalOptions();
 
-for (const addCommand of [addServe]) addCommand(program);
+for (const addCommand of [addServe, addRun, addSessions, addFaults, addClock, addCalls]) addCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit(0));

@@ -1,0 +1,65 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { isRecord } from "../../world/json.ts";
+import type { SessionInput } from "../../world/options.ts";
+import { FAULT_PROFILES, type FaultProfile, faultProfile } from "../fault-profiles.ts";
+import { readInputYaml } from "../input-file.ts";
+import { commaList, namedValue, wholeNumber } from "./flags.ts";
+
+export interface WorldFlags
+  extends Pick<SessionInput, "services" | "preset" | "seed" | "auth" | "unsupported" | "ttl" | "name" | "replace"> {
+  clock?: "manual" | "real";
+  start?: string;
+  label?: Record<string, string>;
+  webhook?: { service: string; url: string }[];
+  profile?: FaultProfile;
+  options?: string;
+}
+
+function webhookFlag(text: string, earlier: WorldFlags["webhook"] = []): WorldFlags["webhook"] {
+  const [, service, url] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (!service || !url) throw new InvalidArgumentError("Write it as service=URL.");
+  return [...earlier, { service, url }];
+}
+
+export const profileOption = (): Option =>
+  new Option("--profile <name>", "a ready-made set of faults").choices(Object.keys(FAULT_PROFILES));
+
+/** The flags of every command that creates a session. */
+export function withWorldFlags(command: Command): Command {
+  return command
+    .option("--services <names>", "only these services, with commas between", commaList)
+    .addOption(new Option("--preset <name>", "the data to start with (default: company)").choices(["company", "empty"]))
+    .option("--seed <n>", "drives ids and randomness (default: 1)", wholeNumber(0))
+    .addOption(new Option("--clock <mode>", "(default: manual)").choices(["manual", "real"]))
+    .option("--start <time>", "where the clock starts, in ISO 8601")
+    .addOption(new Option("--auth <mode>", "(default: lenient)").choices(["lenient", "strict"]))
+    .addOption(new Option("--unsupported <mode>", "for parameters that are not simulated").choices(["refuse", "warn"]))
+    .option("--ttl <duration>", "such as 90s, 15m or 2h (default: 1h)")
+    .option("--name <name>", "reuse the live session of this name")
+    .option("--replace", "start the named session anew if its options differ")
+    .option("--label <name=value>", "repeatable", namedValue)
+    .option("--webhook <service=url>", "send the service's events here; repeatable", webhookFlag)
+    .addOption(profileOption())
+    .option("--options <file>", "session options as JSON or YAML, which flags override");
+}
+
+const withoutUndefined = (fields: object): object =>
+  Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+const listIn = (value: unknown): unknown[] => [value ?? []].flat();
+
+/** The server validates these, and names the field that is wrong. */
+export async function sessionInputOf(flags: WorldFlags): Promise<object> {
+  const file = flags.options === undefined ? {} : await readInputYaml(flags.options);
+  if (!isRecord(file)) throw new Error(`${flags.options} must hold an object of session options.`);
+  const { services, preset, seed, auth, unsupported, ttl, name, replace } = flags;
+  const merged = (field: unknown, overrides: object | undefined): unknown =>
+    overrides && Object.keys(overrides).length > 0 ? { ...(isRecord(field) && field), ...overrides } : field;
+  return {
+    ...file,
+    ...withoutUndefined({ services, preset, seed, auth, unsupported, ttl, name, replace }),
+    clock: merged(file.clock, withoutUndefined({ mode: flags.clock, start: flags.start })),
+    labels: merged(file.labels, flags.label),
+    webhooks: [...listIn(file.webhooks), ...listIn(flags.webhook)],
+    faults: [...listIn(file.faults), ...(flags.profile ? faultProfile(flags.profile) : [])],
+  };
+}

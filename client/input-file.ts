@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { messageOf, parseJson } from "../world/json.ts";
+import { decodeTextFile } from "../world/text-file.ts";
+
+const MAX_BYTES = 400 * 1024 * 1024;
+
+const REASONS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+export function cannotRead(path: string, error: unknown): Error {
+  const known = error instanceof Error && "code" in error ? REASONS[String(error.code)] : undefined;
+  return new Error(`Cannot read ${path}: ${known ?? messageOf(error)}`);
+}
+
+/** A file that a user names, however it was saved. `-` is standard input. */
+export function readInputText(path: string): string {
+  try {
+    return decodeTextFile(readFileSync(path === "-" ? 0 : path), MAX_BYTES);
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+}
+
+export function readInputJson(path: string): unknown {
+  const text = readInputText(path);
+  if (text.trim() === "") throw new Error(`Cannot read ${path}: it is empty`);
+  try {
+    return parseJson(text);
+  } catch (error) {
+    throw new Error(`${path} is not valid JSON: ${messageOf(error)}`);
+  }
+}
+
+/** YAML, and so JSON too. */
+export async function readInputYaml(path: string): Promise<unknown> {
+  const { parse } = await import("yaml");
+  const text = readInputText(path);
+  try {
+    return parse(text, { merge: true });
+  } catch (error) {
+    throw new Error(`${path} is not valid YAML: ${messageOf(error).split(":\n", 1).join("")}`);
+  }
+}
