@@ -1,12 +1,13 @@
 import { inject, onTestFinished } from "vitest";
 import { createWorld, type Session, type SessionInput, Worldlet } from "../../client/index.ts";
+import { audited } from "./audit.ts";
 
 /** The workerd that the suite shares. It needs no key. */
 export const server = () => new Worldlet({ url: inject("serverUrl") });
 
-/** Deletes a session when the test ends. */
+/** Deletes a session when the test ends, and fails the test if a simulator crashed or broke its contract in it. */
 export function owned(world: Session) {
-  onTestFinished(() => world[Symbol.asyncDispose]());
+  onTestFinished(audited(world));
   return world;
 }
 

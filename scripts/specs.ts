@@ -1,0 +1,37 @@
+import { writeFileSync } from "node:fs";
+import { type Contract, contractText, jsonLines, specFile } from "../client/fidelity/contract/contract.ts";
+import { readPackage, readRelease } from "../client/fidelity/contract/packages.ts";
+import { pruned } from "../client/fidelity/contract/prune.ts";
+import { packageFile } from "../client/package-files.ts";
+import { contractSources } from "../specs/sources.ts";
+import { own } from "../world/json.ts";
+import { unknownName } from "../world/names.ts";
+
+function save(service: string, name: string, whole: Contract): void {
+  const contract = pruned(whole);
+  writeFileSync(specFile(service, name), contractText(contract));
+  const counts = `${contract.operations.length} operations and ${Object.keys(contract.shapes).length} shapes`;
+  console.log(`specs/${service}/${name}: ${counts} from ${contract.source}`);
+}
+
+const asked = process.argv.slice(2);
+
+for (const service of asked.length > 0 ? asked : Object.keys(contractSources)) {
+  const source = own(contractSources, service);
+  if (!source) {
+    console.error(unknownName("service", service, Object.keys(contractSources)));
+    process.exit(1);
+  }
+  const installed = (name: string): Promise<Contract> => readPackage(source, packageFile("node_modules", name));
+  const contract = await (source.version ? readRelease(source, source.version) : installed(source.package));
+  save(service, "contract.json", contract);
+  const routes = contract.operations.map(({ id, method, path }) => ({ id, method, path }));
+  writeFileSync(specFile(service, "routes.json"), `${jsonLines(routes)}\n`);
+
+  for (const name of source.older ?? []) {
+    const older = await installed(name);
+    // Only answers are checked against an older release.
+    const operations = older.operations.map((operation) => ({ ...operation, params: undefined }));
+    save(service, `contract.${older.apiVersion}.json`, { ...older, operations });
+  }
+}

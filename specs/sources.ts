@@ -1,0 +1,9 @@
+import type { ContractSource } from "../client/fidelity/contract/contract.ts";
+import { source as github } from "./github/source.ts";
+import { source as stripe } from "./stripe/source.ts";
+
+/** Where each service's contract comes from. */
+export const contractSources: Record<string, ContractSource> = {
+  stripe,
+  github,
+};

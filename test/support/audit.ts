@@ -1,0 +1,83 @@
+import { appendFileSync } from "node:fs";
+import { inject } from "vitest";
+import { Conformance, describeViolation } from "../../client/fidelity/contract/conformance.ts";
+import { type JournalEntry, type Session, WorldletError } from "../../client/index.ts";
+import { builtInServices } from "../../simulators/index.ts";
+import { contractSources } from "../../specs/sources.ts";
+import { Catalogue } from "../../world/simulator.ts";
+
+const catalogue = new Catalogue(builtInServices);
+const conformances = new Map<string, Conformance | undefined>();
+
+function conformanceOf(service: string) {
+  const source = contractSources[service];
+  if (!conformances.has(service)) conformances.set(service, source && Conformance.of(service, source));
+  return conformances.get(service);
+}
+
+/** Checks journal entries against the contracts. Gives what is wrong, and a verdict on each simulator's answer. */
+export async function auditCalls(calls: JournalEntry[], replaced = new Set<string>()) {
+  const problems = new Set<string>();
+  const verdicts = [];
+  for (const call of calls) {
+    const { service, operation, request, response } = call;
+    if (replaced.has(service) || response.headers["worldlet-handler"]) continue;
+    const title = `${service} ${operation ?? `${request.method} ${request.path}`}`;
+    if (call.source === "job") problems.add(`${title}: the job failed: ${response.body}`);
+    if (response.headers["worldlet-crash"]) problems.add(`${title}: ${call.notes.join(" ")}`);
+    const simulator = await catalogue.load(service);
+    if (call.source !== "api" || call.faults.length > 0 || !simulator) continue;
+
+    const route = simulator.service.operations.find(({ id }) => id === operation);
+    if (route?.auxiliary) continue;
+    const failed = simulator.isError(response);
+    const violations = conformanceOf(service)?.check(call, route, failed);
+    const wrong = violations?.filter(({ excused }) => !excused) ?? [];
+    for (const violation of wrong) problems.add(`${title}: ${describeViolation(violation)}`);
+    const verdict = !violations
+      ? "unchecked"
+      : wrong.length
+        ? "violating"
+        : violations.length
+          ? "excused"
+          : "conforming";
+    verdicts.push({ service, operation: failed ? null : operation, verdict });
+  }
+  return { problems: [...problems], verdicts };
+}
+
+/**
+ * Audits a world's journal whenever it is about to be lost, by a reset or a deletion. The function that it gives
+ * deletes the world, and throws if a simulator crashed or broke its contract.
+ */
+export function audited(world: Session) {
+  const problems = new Set<string>();
+  const replaced = new Set<string>();
+  const request = world.request.bind(world);
+
+  async function audit() {
+    const calls = await world.calls().catch((error) => {
+      if (error instanceof WorldletError && [0, 404].includes(error.status)) return [];
+      throw error;
+    });
+    const found = await auditCalls(calls, replaced);
+    for (const problem of found.problems) problems.add(problem);
+    appendFileSync(inject("auditLog"), found.verdicts.map((verdict) => `${JSON.stringify(verdict)}\n`).join(""));
+  }
+
+  world.request = async (method, path, body) => {
+    // A mounted description or a handler answers in the simulator's place.
+    if (method === "PUT" && path.startsWith("/services/")) replaced.add(path.split("/")[2]);
+    if (path === "/reset" || (method === "DELETE" && path === "")) await audit();
+    return request(method, path, body);
+  };
+
+  return async () => {
+    await world[Symbol.asyncDispose]();
+    if (problems.size === 0) return;
+    throw new Error(
+      `A simulator crashed or broke its contract:\n  ${[...problems].slice(0, 40).join("\n  ")}\n` +
+        "Where the provider itself departs from its contract, say so in specs/<service>/divergences.json.",
+    );
+  };
+}
