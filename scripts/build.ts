@@ -2,29 +2,14 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { packageFile } from "../client/package-files.ts";
-
-const shared = {
-  absWorkingDir: packageFile(),
-  bundle: true,
-  format: "esm",
-  target: "es2023",
-  logLevel: "warning",
-} as const;
+import { bundle, workerBundle } from "./bundles.ts";
 
 rmSync(packageFile("dist", "chunks"), { recursive: true, force: true });
 
 await Promise.all([
+  build({ ...workerBundle, entryPoints: ["worker/index.ts"], outfile: "dist/worker.js" }),
   build({
-    ...shared,
-    entryPoints: ["worker/index.ts"],
-    outfile: "dist/worker.js",
-    conditions: ["workerd", "worker"],
-    external: ["cloudflare:*", "node:*"],
-    minifyWhitespace: true,
-    minifySyntax: true,
-  }),
-  build({
-    ...shared,
+    ...bundle,
     entryPoints: {
       index: "client/index.ts",
       cli: "client/cli/main.ts",

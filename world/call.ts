@@ -23,6 +23,7 @@ export function toRequest(message: Message, service: Service, handles?: Handles)
   return {
     method: message.method,
     path: conceal(service.normalizePath?.(message.path) ?? message.path),
+    originalPath: conceal(message.path),
     query: conceal(message.query),
     headers: handles?.concealHeaders(message.headers) ?? message.headers,
     body: message.body,

@@ -15,6 +15,8 @@ export interface Message {
 }
 
 export interface ApiRequest extends Message {
+  /** The path before the service's `normalizePath`. */
+  originalPath: string;
   /** The body as UTF-8. */
   readonly text: string;
   /** The decoded values of the route's `{placeholders}`. */

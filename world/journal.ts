@@ -73,7 +73,7 @@ function netChanges(tx: Transaction): Change[] {
 export interface Exchange {
   source: JournalEntry["source"];
   operation: string | undefined;
-  request: Omit<ApiRequest, "pathParams">;
+  request: Omit<ApiRequest, "pathParams" | "originalPath">;
   reply: Reply;
   faults?: FaultHit[];
 }

@@ -20,6 +20,8 @@ export interface LocalOptions {
   apiKey?: string | undefined;
   /** Several named keys with quotas, as JSON in the form of `WORLDLET_KEYS`. */
   keys?: string | undefined;
+  /** The text of another build of the Worker, to run in place of the packaged one. */
+  script?: string | undefined;
 }
 
 /** A running local server, and a client for it. `await using` stops it at the end of the block. */
@@ -59,7 +61,7 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
   }
   if (port !== 0) await freePort(host, port);
   const proxyPort = await freePort("127.0.0.1", 0);
-  const script = readFileSync(packageFile("dist", "worker.js"), "utf8");
+  const script = options.script ?? readFileSync(packageFile("dist", "worker.js"), "utf8");
 
   const scratchFolder = mkdtempSync(join(tmpdir(), "worldlet-"));
   const watchdog = new Watchdog(scratchFolder);

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { isRecord } from "../json.ts";
 import { LIMITS } from "../limits.ts";
+import { unknownName } from "../names.ts";
 import { duration } from "../time.ts";
 
 const milliseconds = z.number().int().min(0).max(LIMITS.faultDelayMs);
@@ -10,7 +12,7 @@ export const headerMap = z.record(
   z.string().regex(/^[\t\x20-\x7e]*$/, "a header value is one line of ASCII"),
 );
 
-const effect = z.discriminatedUnion("type", [
+const effects = [
   z.strictObject({ type: z.literal("rate_limit"), retryAfter: duration.prefault(1) }),
   z.strictObject({ type: z.literal("error"), status: z.number().int().min(400).max(599).default(500), after }),
   z.strictObject({ type: z.literal("invalid_token") }),
@@ -46,7 +48,16 @@ const effect = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("webhook_delay"), seconds: duration.prefault(60) }),
   z.strictObject({ type: z.literal("webhook_drop") }),
   z.strictObject({ type: z.literal("webhook_bad_signature") }),
-]);
+] as const;
+
+const effectTypes = effects.map(({ shape }) => shape.type.value);
+
+const effect = z.discriminatedUnion("type", effects, {
+  error: ({ input }) =>
+    isRecord(input) && typeof input.type === "string"
+      ? unknownName("effect", input.type, effectTypes)
+      : `give an object whose type is one of ${effectTypes.join(", ")}`,
+});
 
 const pattern = z.string().min(1).max(500);
 

@@ -1,0 +1,18 @@
+import type { BuildOptions } from "esbuild";
+import { packageFile } from "../client/package-files.ts";
+
+export const bundle: BuildOptions = {
+  absWorkingDir: packageFile(),
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+  logLevel: "warning",
+};
+
+export const workerBundle: BuildOptions = {
+  ...bundle,
+  conditions: ["workerd", "worker"],
+  external: ["cloudflare:*", "node:*"],
+  minifyWhitespace: true,
+  minifySyntax: true,
+};
