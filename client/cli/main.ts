@@ -5,6 +5,7 @@ import { VERSION } from "../../world/version.ts";
 import { addCalls } from "./calls.ts";
 import { addClock } from "./clock.ts";
 import { addFaults } from "./faults.ts";
+import { addFidelityCommands } from "./fidelity.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
 import { addSessions } from "./sessions.ts";
@@ -14,7 +15,8 @@ const program = new Command("worldlet")
   .version(VERSION)
   .enablePositionalOptions();
 
-for (const addCommand of [addServe, addRun, addSessions, addFaults, addClock, addCalls]) addCommand(program);
+for (const addCommand of [addServe, addRun, addSessions, addFaults, addClock, addCalls, addFidelityCommands])
+  addCommand(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on("error", () => process.exit(0));

@@ -1,0 +1,134 @@
+import type { ReplayAdapter } from "../../client/fidelity/replay/adapter.ts";
+import { madeElsewhere } from "../../client/fidelity/replay/blocked.ts";
+import {
+  decodeSegment,
+  type Exchange,
+  jsonOf,
+  objectsIn,
+  parametersOf,
+  pathOf,
+} from "../../client/fidelity/traffic.ts";
+import { valueAt } from "../../world/json.ts";
+
+/** What a path names. Whatever is inside a repository, a team or a gist comes and goes with it. */
+const IN_PATH: [kind: string, pattern: RegExp][] = [
+  ["repository", /\/repos\/([^/]+\/[^/]+)/],
+  ["repository", /^\/user\/(?:starred|subscriptions)\/([^/]+\/[^/]+)/],
+  ["team", /^\/orgs\/[^/]+\/teams\/([^/]+)/],
+  ["gist", /^\/gists\/([0-9a-f]+)(?:\/|$)/],
+  ["account", /\/(?:users|collaborators|members|public_members|memberships|blocks|following)\/([^/]+)/],
+  [
+    "id",
+    /\/(?:repositories|teams?|installations|threads|projects|columns|cards|migrations|repository_invitations)\/(\d+)(?:\/|$)/,
+  ],
+];
+
+const name = (kind: string, value: unknown): string => `${kind} ${String(value).toLowerCase()}`;
+
+/** An organisation's secret is made by a PUT that answers 201 with no body. */
+function secretIn({ request, response }: Exchange, made: boolean): string[] {
+  const secret = /^\/orgs\/[^/]+\/\w+\/secrets\/(\w+)(\/|$)/.exec(pathOf(request))?.[1];
+  return secret && (response.status === 201) === made ? [name("secret", secret)] : [];
+}
+
+function needs(exchange: Exchange): string[] {
+  const { request } = exchange;
+  const path = pathOf(request);
+  const inPath = IN_PATH.flatMap(
+    ([kind, pattern]) =>
+      pattern
+        .exec(path)
+        ?.slice(1)
+        .map((value) => name(kind, decodeSegment(value))) ?? [],
+  );
+  const inBody = parametersOf(request).flatMap(({ keys, value }) => {
+    const key = keys.at(-1) ?? "";
+    if (/^(assignees?|reviewers|maintainers)$/.test(key) && !["", "*", "none"].includes(String(value)))
+      return [name("account", value)];
+    if (/^(selected_repository_ids|parent_team_id|team_ids?)$/.test(key)) return [name("id", value)];
+    return key === "repo_names" ? [name("repository", value)] : [];
+  });
+  // Only an app calls these, and an app cannot be made through the API.
+  return [
+    ...inPath,
+    ...inBody,
+    ...secretIn(exchange, false),
+    ...(/^\/(app|installation)(\/|$)/.test(path) ? ["a GitHub App"] : []),
+  ];
+}
+
+function shows(object: Record<string, unknown>): string[] {
+  if (typeof object.login === "string") return [name("account", object.login)];
+  return [
+    ...(typeof object.full_name === "string" ? [name("repository", object.full_name)] : []),
+    ...(object.slug && object.members_url ? [name("team", object.slug)] : []),
+    ...(object.git_pull_url ? [name("gist", object.id)] : []),
+    ...(object.visibility && !object.id && object.value === undefined ? [name("secret", object.name)] : []),
+    ...(typeof object.id === "number" ? [name("id", object.id)] : []),
+  ];
+}
+
+const isText = (value: unknown): value is string => typeof value === "string";
+
+/** Who was signed in: whoever `/user` describes, or else whoever a write is credited to. */
+function signedIn(scenario: Exchange[]): string | undefined {
+  const found = (wanted: (method: string, path: string) => boolean, fields: string[]): unknown[] =>
+    scenario
+      .filter(({ request }) => wanted(request.method, pathOf(request)))
+      .flatMap(({ response }) => fields.map((field) => valueAt(jsonOf(response), field)));
+  return [
+    ...found((_, path) => path === "/user", ["login"]),
+    ...found((method, path) => method === "POST" && /^\/(user\/repos|gists)$/.test(path), ["owner.login"]),
+    ...found(
+      (method) => method === "POST" || method === "PUT",
+      ["inviter", "creator", "author", "uploader"].map((who) => `${who}.login`),
+    ),
+    ...found((method) => method === "POST", ["user.login"]),
+  ].find(isText);
+}
+
+/** The organisations that the recorder acts in, those that it writes to first. */
+function organisations(scenario: Exchange[]): string[] {
+  const named = ({ request, response }: Exchange): unknown[] => [
+    response.status === 404 ? undefined : /^\/orgs\/([^/]+)/.exec(pathOf(request))?.[1],
+    ...(request.method === "GET" ? [] : objectsIn(jsonOf(response))).map(
+      (object) => object.type === "Organization" && object.login,
+    ),
+  ];
+  const writes = scenario.filter(({ request }) => request.method !== "GET");
+  return [...new Set([...writes, ...scenario].flatMap(named).filter(isText))];
+}
+
+export const replay: ReplayAdapter = {
+  ids: /[0-9a-f]{40}|[0-9a-f]{32}/,
+  idFields: ["node_id", "key_id"],
+  linkHosts: [
+    "github.com",
+    "gist.github.com",
+    "raw.githubusercontent.com",
+    "gist.githubusercontent.com",
+    "codeload.github.com",
+  ],
+  needs,
+  shows,
+  makes: (exchange) => secretIn(exchange, true),
+  given: (scenario) =>
+    [signedIn(scenario), ...organisations(scenario)].filter(isText).map((login) => name("account", login)),
+
+  async prepare({ scenario, call, alias }) {
+    alias(signedIn(scenario), valueAt(await call("GET", "/user"), "login"));
+    alias(organisations(scenario)[0], valueAt(await call("GET", "/user/orgs"), "0.login"));
+  },
+
+  /** A repository that an unrecorded caller made during the recording is made from its name alone, when it is first used. */
+  async before({ scenario, call, translate }, exchange) {
+    const [, owner = "", repository = ""] = /^\/repos\/([^/]+)\/([^/]+)/.exec(pathOf(exchange.request)) ?? [];
+    const wanted = name("repository", `${owner}/${repository}`);
+    const firstUse = scenario.find((other) => other.response.status < 400 && needs(other).includes(wanted));
+    if (firstUse === exchange && madeElsewhere(scenario, replay).includes(wanted)) {
+      const path = owner === signedIn(scenario) ? "/user/repos" : `/orgs/${translate(owner)}/repos`;
+      await call("POST", path, { name: repository, auto_init: true });
+    }
+    return undefined;
+  },
+};

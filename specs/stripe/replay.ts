@@ -1,0 +1,58 @@
+import { outcomeByStatus, type ReplayAdapter } from "../../client/fidelity/replay/adapter.ts";
+import { creationTime, idsHeld, idsSent } from "../../client/fidelity/replay/blocked.ts";
+import { decodeSegment, type Exchange, jsonOf, parametersOf, pathOf } from "../../client/fidelity/traffic.ts";
+import { valueAt } from "../../world/json.ts";
+
+const ids = /([a-z]+(?:_test)?)_(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{14,}/;
+const TEST_TOKEN = /^b?tok_[a-z]/;
+/** These take an id of the caller's choosing. */
+const NAMED = ["price", "plan", "product", "coupon"];
+/** The account's Connect application and payment method settings, and requests' own ids. */
+const ACCOUNT_SETTING = /^(ca|pmc|req)_/;
+
+function needs(exchange: Exchange): string[] {
+  const { request } = exchange;
+  const [, , collection = "", id] = pathOf(request).split("/");
+  const inPath = id && id !== "search" && NAMED.includes(collection.slice(0, -1)) ? [decodeSegment(id)] : [];
+  const inParameters = parametersOf(request).flatMap(({ keys, value }) =>
+    NAMED.includes(keys.at(-1) ?? "") && !keys.includes("metadata") ? [String(value)] : [],
+  );
+  const all = [request.headers["stripe-account"] ?? "", ...idsSent(exchange, ids), ...inPath, ...inParameters];
+  return all.filter((name) => name !== "" && !TEST_TOKEN.test(name));
+}
+
+/** The platform's own id: what `GET /v1/account` gives, or the stand-in of recordings that mask it. */
+function ownAccount(scenario: Exchange[]): string[] {
+  return scenario.flatMap(({ request, response }) => {
+    const isOwn = pathOf(request) === "/v1/account" && !request.headers["stripe-account"];
+    const id = isOwn
+      ? valueAt(jsonOf(response), "id")
+      : /acct_1PLATFORM\w*/.exec(JSON.stringify([request, response.body]))?.[0];
+    return typeof id === "string" ? [id] : [];
+  });
+}
+
+export const replay: ReplayAdapter = {
+  ids,
+  needs,
+  given: ownAccount,
+  shows: (object) =>
+    [...(typeof object.id === "string" && object.object ? [object.id] : []), ...idsHeld(object, ids)].filter(
+      (name) => !ACCOUNT_SETTING.test(name),
+    ),
+  // An object on a test clock is dated by that clock.
+  madeAt: (object) => (object.test_clock ? undefined : creationTime(object)),
+  outcome: (exchange) =>
+    valueAt(jsonOf(exchange.response), "error.code") === "resource_missing" ? "missing" : outcomeByStatus(exchange),
+
+  async prepare({ scenario, call, alias }) {
+    const [recorded] = ownAccount(scenario);
+    if (recorded) alias(recorded, valueAt(await call("GET", "/v1/account"), "id"));
+  },
+
+  /** A request that names no version is answered in the account's own, which only the answer tells. */
+  before(_stage, { request, response }) {
+    const version = request.headers["stripe-version"] ?? response.headers["stripe-version"];
+    return version === undefined ? undefined : { "stripe-version": version };
+  },
+};

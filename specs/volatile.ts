@@ -1,0 +1,72 @@
+import type { Volatile } from "../client/fidelity/replay/adapter.ts";
+
+/**
+ * Every value that replay does not compare. Its JSON type is still compared, and so is the value itself if a request
+ * sent it. Ids and times are not here: ids must correspond one to one, and times must agree within a minute.
+ */
+export const volatileValues: Record<string, Volatile[]> = {
+  stripe: [
+    {
+      fields: [
+        "client_secret",
+        "secret",
+        "fingerprint",
+        "invoice_prefix",
+        "authorization_code",
+        "network_transaction_id",
+        "risk_score",
+        "server_transaction_id",
+      ],
+      reason: "Drawn at random",
+    },
+    {
+      fields: [
+        "receipt_url",
+        "hosted_invoice_url",
+        "invoice_pdf",
+        "request_log_url",
+        "checkout.session.url",
+        "account_link.url",
+        "login_link.url",
+        "billing_portal.session.url",
+        "next_action.redirect_to_url.url",
+        "next_action.use_stripe_sdk.stripe_js",
+        "directory_server_encryption",
+      ],
+      reason: "Signed links and keys",
+    },
+    {
+      fields: ["error.message"],
+      reason: "Wording, which Stripe changes without notice. The type, code and param are compared",
+    },
+    {
+      fields: ["account_name", "calculated_statement_descriptor", "client_ip", "payment_method_configuration_details"],
+      optional: true,
+      reason: "The recorder's own account and address",
+    },
+  ],
+
+  github: [
+    { fields: ["avatar_url", "temp_clone_token", "*PublicKey.key"], reason: "Drawn at random" },
+    { fields: ["documentation_url"], reason: "GitHub has moved its documentation several times" },
+    {
+      fields: ["users.getAuthenticated", "users.getByUsername", "orgs.get"],
+      optional: true,
+      reason: "The profile, plan and totals of the recorder's own account",
+    },
+  ],
+
+  slack: [],
+
+  linear: [],
+
+  resend: [],
+
+  paypal: [],
+
+  kalshi: [],
+
+  okta: [],
+
+  lob: [],
+};
