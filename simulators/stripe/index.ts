@@ -1,16 +1,19 @@
 import routes from "../../specs/stripe/routes.json" with { type: "json" };
 import type { Service } from "../../world/index.ts";
 import { encodeForm } from "../kit/form.ts";
+import { actions } from "./actions.ts";
 import { failure } from "./api/errors.ts";
-import { schema } from "./records.ts";
-import { customerOperations } from "./resources/customers.ts";
-import { eventOperations } from "./resources/events.ts";
+import { schema } from "./api/resource.ts";
+import { catalog } from "./resources/catalog/index.ts";
+import { core } from "./resources/core/index.ts";
+import { payments } from "./resources/payments/index.ts";
 import { webhooks } from "./webhooks.ts";
 
 export const stripe: Service = {
   schema,
   routes,
-  operations: [...customerOperations, ...eventOperations],
+  operations: [...core, ...payments, ...catalog],
+  actions,
   webhooks,
   failure,
   encode: ({ method }, params) =>

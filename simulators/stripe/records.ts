@@ -1,31 +1,205 @@
-import type Stripe from "stripe";
-import { type Reply, Schema } from "../../world/index.ts";
+import { resource } from "./api/resource.ts";
+import type * as Objects from "./objects.ts";
 
-export const schema = new Schema();
+const customer = (record: { customer?: string | null }): string | null | undefined => record.customer;
 
-const byCreation = ({ created }: { created: number }): number => created;
-
-export const customers = schema.collection<Stripe.Customer, "email">("customers", {
-  order: byCreation,
-  indexes: { email: (customer) => customer.email },
-});
-
-/** Stripe goes on answering for a deleted customer, with a stub. */
-export const deletedCustomers = schema.collection<Stripe.DeletedCustomer>("deleted_customers", { kind: "private" });
-
-export const events = schema.collection<Stripe.EventBase, "type">("events", {
+export const events = resource<Objects.Event, "type">("events", {
+  noun: "event",
+  prefixes: [],
   kind: "log",
-  order: byCreation,
   indexes: { type: (event) => event.type },
 });
 
-export interface SavedReply {
-  /** The idempotency key. */
-  id: string;
-  endpoint: string;
-  paramsHash: string;
-  expiresAt: number;
-  reply: Reply;
-}
+export const customers = resource<Objects.Customer, "email" | "test_clock">("customers", {
+  noun: "customer",
+  prefixes: ["cus"],
+  indexes: { email: (record) => record.email, test_clock: (record) => record.test_clock },
+  bookkeeping: ["next_invoice_sequence", "currency", "delinquent"],
+});
 
-export const savedReplies = schema.collection<SavedReply>("saved_replies", { kind: "private" });
+export const customerBalanceTransactions = resource<Objects.CustomerBalanceTransaction, "customer">(
+  "customer_balance_transactions",
+  { noun: "customer balance transaction", prefixes: ["cbtxn"], indexes: { customer } },
+);
+
+export const taxIds = resource<Objects.TaxId, "customer">("tax_ids", {
+  noun: "tax id",
+  prefixes: ["txi"],
+  indexes: { customer },
+});
+
+export const tokens = resource<Objects.Token>("tokens", { noun: "token", prefixes: [], idParam: "token" });
+
+/** Customers' cards and bank accounts, and the accounts that connected accounts are paid out to. */
+export const sources = resource<Objects.Card | Objects.BankAccount, "customer" | "account">("sources", {
+  noun: "source",
+  prefixes: ["card", "ba"],
+  indexes: { customer, account: (source) => source.account },
+});
+
+export const paymentMethods = resource<Objects.PaymentMethod, "customer">("payment_methods", {
+  noun: "PaymentMethod",
+  prefixes: ["pm"],
+  idParam: "payment_method",
+  indexes: { customer },
+});
+
+export const paymentIntents = resource<Objects.PaymentIntent, "customer">("payment_intents", {
+  noun: "payment_intent",
+  prefixes: ["pi"],
+  idParam: "intent",
+  indexes: { customer },
+});
+
+export const setupIntents = resource<Objects.SetupIntent, "customer">("setup_intents", {
+  noun: "setupintent",
+  prefixes: ["seti"],
+  idParam: "intent",
+  indexes: { customer },
+});
+
+export const setupAttempts = resource<Objects.SetupAttempt, "setup_intent">("setup_attempts", {
+  noun: "setup attempt",
+  prefixes: ["setatt"],
+  kind: "log",
+  indexes: { setup_intent: (attempt) => attempt.setup_intent },
+});
+
+export const mandates = resource<Objects.Mandate>("mandates", { noun: "mandate", prefixes: ["mandate"] });
+
+export const charges = resource<Objects.Charge, "payment_intent" | "customer" | "transfer_group">("charges", {
+  noun: "charge",
+  prefixes: ["ch", "py"],
+  indexes: {
+    payment_intent: (charge) => charge.payment_intent,
+    customer,
+    transfer_group: (charge) => charge.transfer_group,
+  },
+});
+
+export const refunds = resource<Objects.Refund, "charge" | "payment_intent">("refunds", {
+  noun: "refund",
+  prefixes: ["re", "pyr"],
+  indexes: { charge: (refund) => refund.charge, payment_intent: (refund) => refund.payment_intent },
+});
+
+export const disputes = resource<Objects.Dispute, "charge">("disputes", {
+  noun: "dispute",
+  prefixes: ["dp"],
+  idParam: "dispute",
+  indexes: { charge: (dispute) => dispute.charge },
+});
+
+export const earlyFraudWarnings = resource<Objects.EarlyFraudWarning, "charge">("early_fraud_warnings", {
+  noun: "early fraud warning",
+  prefixes: ["issfr"],
+  indexes: { charge: (warning) => warning.charge },
+});
+
+export const balanceTransactions = resource<Objects.BalanceTransaction, "source" | "payout" | "pending_until">(
+  "balance_transactions",
+  {
+    noun: "balance transaction",
+    prefixes: ["txn"],
+    bookkeeping: ["status"],
+    indexes: {
+      source: (entry) => entry.source,
+      payout: (entry) => entry._payout,
+      pending_until: (entry) => (entry.status === "pending" ? entry.available_on : null),
+    },
+  },
+);
+
+export const payouts = resource<Objects.Payout>("payouts", { noun: "payout", prefixes: ["po"] });
+export const topups = resource<Objects.Topup>("topups", { noun: "topup", prefixes: ["tu"] });
+
+export const products = resource<Objects.Product>("products", { noun: "product", prefixes: ["prod"] });
+
+export const prices = resource<Objects.Price, "product" | "lookup_key">("prices", {
+  noun: "price",
+  prefixes: ["price"],
+  idParam: "price",
+  indexes: { product: (price) => price.product, lookup_key: (price) => price.lookup_key },
+});
+
+export const coupons = resource<Objects.Coupon>("coupons", {
+  noun: "coupon",
+  prefixes: ["coupon"],
+  idParam: "coupon",
+  bookkeeping: ["times_redeemed"],
+});
+
+export const promotionCodes = resource<Objects.PromotionCode, "code" | "coupon">("promotion_codes", {
+  noun: "promotion code",
+  prefixes: ["promo"],
+  bookkeeping: ["times_redeemed"],
+  indexes: { code: ({ code }) => code.toLowerCase(), coupon: ({ promotion }) => promotion.coupon },
+});
+
+export const discounts = resource<Objects.Discount>("discounts", { noun: "discount", prefixes: ["di"] });
+export const taxRates = resource<Objects.TaxRate>("tax_rates", { noun: "tax rate", prefixes: ["txr"] });
+
+export const shippingRates = resource<Objects.ShippingRate>("shipping_rates", {
+  noun: "shipping rate",
+  prefixes: ["shr"],
+});
+
+export const accounts = resource<Objects.Account>("accounts", {
+  noun: "account",
+  prefixes: ["acct"],
+  idParam: "account",
+  shared: true,
+});
+
+export const persons = resource<Objects.Person, "account">("persons", {
+  noun: "person",
+  prefixes: ["person"],
+  shared: true,
+  indexes: { account: (person) => person.account },
+});
+
+export const transfers = resource<Objects.Transfer, "destination" | "transfer_group" | "source_transaction">(
+  "transfers",
+  {
+    noun: "transfer",
+    prefixes: ["tr"],
+    indexes: {
+      destination: (transfer) => transfer.destination,
+      transfer_group: (transfer) => transfer.transfer_group,
+      source_transaction: (transfer) => transfer.source_transaction,
+    },
+  },
+);
+
+export const transferReversals = resource<Objects.TransferReversal, "transfer">("transfer_reversals", {
+  noun: "transfer reversal",
+  prefixes: ["trr"],
+  indexes: { transfer: (reversal) => reversal.transfer },
+});
+
+export const applicationFees = resource<Objects.ApplicationFee, "charge">("application_fees", {
+  noun: "application fee",
+  prefixes: ["fee"],
+  indexes: { charge: (fee) => fee.charge },
+});
+
+export const feeRefunds = resource<Objects.FeeRefund, "fee">("fee_refunds", {
+  noun: "fee refund",
+  prefixes: ["fr"],
+  indexes: { fee: (refund) => refund.fee },
+});
+
+export const files = resource<Objects.File>("files", { noun: "file upload", prefixes: ["file"] });
+
+export const fileLinks = resource<Objects.FileLink, "file">("file_links", {
+  noun: "file link",
+  prefixes: ["link"],
+  indexes: { file: (link) => link.file },
+});
+
+export const webhookEndpoints = resource<Objects.WebhookEndpoint>("webhook_endpoints", {
+  noun: "webhook endpoint",
+  prefixes: [],
+});
+
+export const testClocks = resource<Objects.TestClock>("test_clocks", { noun: "billingclock", prefixes: ["clock"] });

@@ -1,12 +1,41 @@
 import type Stripe from "stripe";
-import { type Context, draw } from "../../../world/index.ts";
+import { type Context, draw, unixSeconds } from "../../../world/index.ts";
 
 export const API_VERSION = "2026-12-16.endive";
 
 export interface StripeContext extends Context {
   /** The call that is being served. A job has none. */
   request?: Stripe.Event.Request;
+  /** The caller's API version. A job has none, and acts as the newest. */
+  version?: string;
+  /** The test clock that `now` was read from. */
+  testClock?: string;
 }
+
+/** Versions begin with their date, so they sort as text. */
+export const predates = ({ version = API_VERSION }: { version?: string }, date: string): boolean => version < date;
 
 export const newId = (context: Context, prefix: string, length = 24): string =>
   `${prefix}_${draw(context, prefix).text(length)}`;
+
+/** Billing follows a customer's test clock. */
+export const clockTime = (context: StripeContext): number => unixSeconds(context.now);
+
+/** Payments, balances and events ignore test clocks. */
+export const offClock = (context: StripeContext): StripeContext =>
+  context.testClock ? { ...context, now: context.worldNow, testClock: undefined } : context;
+
+export const realTime = (context: StripeContext): number => unixSeconds(offClock(context).now);
+
+/** Lets a resource tell those that are built on it what happened, without importing them. */
+export class Hook<Subject> {
+  readonly #listeners: ((context: StripeContext, subject: Subject) => void)[] = [];
+
+  listen(listener: (context: StripeContext, subject: Subject) => void): void {
+    this.#listeners.push(listener);
+  }
+
+  tell(context: StripeContext, subject: Subject): void {
+    for (const listener of this.#listeners) listener(context, subject);
+  }
+}

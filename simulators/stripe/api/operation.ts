@@ -1,52 +1,117 @@
 import { z } from "zod";
-import {
-  type ApiRequest,
-  authorization,
-  type Context,
-  derive,
-  holderOf,
-  json,
-  type Operation,
-  Refusal,
-} from "../../../world/index.ts";
-import { API_VERSION, type StripeContext } from "./context.ts";
-import { errorReply } from "./errors.ts";
+import { type ApiRequest, type Context, derive, draw, json, type Operation, type Reply } from "../../../world/index.ts";
+import { authenticate, versionOf } from "./authentication.ts";
+import type { StripeContext } from "./context.ts";
+import { invalid, missingParam, StripeError } from "./errors.ts";
 import { idempotently } from "./idempotency.ts";
-import { checkParams, formOf } from "./params.ts";
+import { list, type ParamsOf, type Shape, text } from "./params.ts";
+import { expansionsOf, present } from "./present.ts";
+import { type ApiObject, findById, type Resource } from "./resource.ts";
+import { refuseRetiredParams } from "./retired-params.ts";
+import { checkParams, formOf } from "./validation.ts";
 
-function authenticate(context: Context, request: ApiRequest): void {
-  const key = authorization(request.headers)?.credential;
-  if (!key) throw new Refusal(errorReply(401, "You did not provide an API key."));
-  const accepted = /^[sr]k_test_\S+$/.test(key) && (!context.strict || holderOf(key, "stripe") === "main");
-  if (!accepted) throw new Refusal(errorReply(401, `Invalid API Key provided: ${key.slice(0, 8)}***`));
+export type Route = `${"GET" | "POST" | "DELETE"} /${string}`;
+
+/** `id` is the last one in the path, and `parent` the one before it. */
+export interface Target {
+  id: string;
+  parent: string;
+  request: ApiRequest;
 }
 
-/** Declares an operation, and wraps it in what all of Stripe's have in common. `id` is the one in its path. */
-export function operation<Shape extends z.ZodRawShape>(
+const expandParam = z.strictObject({ expand: list(text).optional() });
+
+function errorReply(context: StripeContext, { error, reply }: StripeError): Reply {
+  return { ...reply, body: JSON.stringify({ error: present(context, error) }) };
+}
+
+/** Events name the request that caused them, so a write's id must not depend on how many reads came before it. */
+function requestIdOf(context: Context, { method }: ApiRequest): string {
+  return `req_${(method === "GET" ? derive(context, `read/${context.callNumber}`) : draw(context, "req")).text(14)}`;
+}
+
+function checkClientSecret(context: Context, id: string, secret: unknown): void {
+  if (secret === undefined) missingParam("client_secret");
+  const intent = findById(context, id);
+  if (intent && "client_secret" in intent && intent.client_secret !== secret) {
+    invalid("The client_secret provided does not match the client_secret associated with the intent.", {
+      param: "client_secret",
+    });
+  }
+}
+
+/** Declares an operation, and wraps it in what all of Stripe's have in common. */
+export function operation<Fields extends Shape>(
   name: string,
-  route: `${"GET" | "POST" | "DELETE"} /${string}`,
-  shape: Shape,
-  run: (context: StripeContext, params: z.output<z.ZodObject<Shape>>, id: string) => object,
+  route: Route,
+  fields: Fields,
+  run: (context: StripeContext, params: ParamsOf<Fields>, target: Target) => object,
 ): Operation {
   const [method = "", path = ""] = route.split(" ");
-  const params = z.strictObject(shape);
+  const schema = z.strictObject(fields);
+
+  function serve(context: StripeContext, request: ApiRequest, publishable: boolean): Reply {
+    const [id = "", parent = ""] = Object.values(request.pathParams).reverse();
+    const whole = formOf(request);
+    const { expand, ...form } = whole;
+    if (id && (publishable || (form.client_secret && /Intents\./.test(name)))) {
+      checkClientSecret(context, id, form.client_secret);
+      delete form.client_secret;
+    }
+    refuseRetiredParams(context, request, name, form);
+    const params = checkParams(context, name, schema, form);
+    const expansions = expansionsOf(expand ? checkParams(context, name, expandParam, { expand }).expand : []);
+    return idempotently(context, request, whole, () => {
+      try {
+        return context.tx.attempt(() => {
+          const result = run(context, params, { id, parent, request });
+          return result instanceof StripeError
+            ? errorReply(context, result)
+            : json(present(context, result, expansions));
+        });
+      } catch (error) {
+        // A key keeps the error of a request that began to run, but not one about its parameters.
+        if (error instanceof StripeError && !error.error.param) return errorReply(context, error);
+        throw error;
+      }
+    });
+  }
+
   return {
     id: name,
     method,
     path,
-    params,
+    get params(): z.ZodType {
+      return schema.extend(expandParam.shape);
+    },
     handle(base, request) {
-      authenticate(base, request);
-      const requestId = `req_${derive(base, `request/${base.callNumber}`).text(14)}`;
-      const context = {
-        ...base,
-        request: { id: requestId, idempotency_key: request.headers["idempotency-key"] ?? null },
+      const key = request.headers["idempotency-key"];
+      const id = requestIdOf(base, request);
+      let context: StripeContext = { ...base, request: { id, idempotency_key: key ?? null } };
+      let reply: Reply;
+      try {
+        const { partition, publishable } = authenticate(base, request, name);
+        context = { ...context, partition, version: versionOf(base, request) };
+        reply = serve(context, request, publishable);
+      } catch (error) {
+        if (!(error instanceof StripeError)) throw error;
+        reply = errorReply(context, error);
+      }
+      const headers = {
+        "request-id": id,
+        ...(context.version && { "stripe-version": context.version }),
+        ...(context.partition && { "stripe-account": context.partition }),
+        ...(key && key.length <= 255 && { "idempotency-key": key }),
       };
-      const form = formOf(request);
-      const reply = idempotently(context, request, form, () =>
-        json(run(context, checkParams(params, form), request.pathParams.id ?? "")),
-      );
-      return { ...reply, headers: { ...reply.headers, "request-id": requestId, "stripe-version": API_VERSION } };
+      return { ...reply, headers: { ...reply.headers, ...headers } };
     },
   };
+}
+
+export function retrieval<T extends ApiObject, Index extends string>(
+  name: string,
+  path: `/${string}`,
+  resource: Resource<T, Index>,
+): Operation {
+  return operation(name, `GET ${path}`, {}, (context, _, { id }) => resource.need(context, id));
 }

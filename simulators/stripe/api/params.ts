@@ -1,56 +1,115 @@
+import type Stripe from "stripe";
 import { z } from "zod";
-import { type ApiRequest, valueAt } from "../../../world/index.ts";
-import { decodeForm, FormError, type FormObject, indexedToList } from "../../kit/form.ts";
+import { indexedToList } from "../../kit/form.ts";
+import { isWebUrl } from "../../kit/page.ts";
 import { invalid } from "./errors.ts";
+import { isCurrency } from "./money.ts";
 
 /* A form holds only text, so these schemas convert as they check. An empty value asks to unset a field. */
 
-export const text = (maxLength = 5000): z.ZodString => z.string().max(maxLength);
+export type Shape = z.ZodRawShape;
+export type ParamsOf<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
 
-export const integer = z
-  .string()
-  .regex(/^-?\d{1,15}$/, "integer")
-  .transform(Number);
+export const hash = z.strictObject;
+export const oneOf = z.enum;
 
-export const list = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
-  z.preprocess(indexedToList, z.array(item));
+/** Marks every field of a shape as optional, which most of Stripe's are. */
+export function optional<Fields extends Shape>(
+  fields: Fields,
+): { [Name in keyof Fields]: z.ZodOptional<Fields[Name]> } {
+  return z.object(fields).partial().shape;
+}
+
+/** A hash whose fields are all optional. */
+export const options = <Fields extends Shape>(
+  fields: Fields,
+): z.ZodObject<{ [Name in keyof Fields]: z.ZodOptional<Fields[Name]> }, z.core.$strict> => hash(optional(fields));
+
+export const textUpTo = (maxLength: number): z.ZodString => z.string().min(1).max(maxLength);
+export const text = textUpTo(5000);
+
+const numeric = (pattern: RegExp, schema: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess((given) => (typeof given === "string" && pattern.test(given) ? Number(given) : given), schema);
+
+export const integerIn = (min: number, max = 999_999_999_999): z.ZodType<number> =>
+  numeric(/^-?\d{1,15}$/, z.number({ error: "integer" }).int().min(min).max(max));
+
+export const integer = integerIn(-999_999_999_999);
+export const natural = integerIn(0);
+export const positive = integerIn(1);
+export const timestamp = integerIn(0, 253_402_300_799);
+export const percentage = numeric(/^-?\d{1,9}(\.\d{1,12})?$/, z.number({ error: "decimal" }).min(0).max(100));
+
+/** Kept as text, because it may hold twelve decimal places. */
+export const decimal = z.string().regex(/^-?\d{1,12}(\.\d{1,12})?$/, "decimal");
+
+export const boolean = z.preprocess(
+  (given) => (/^(true|false)$/i.test(String(given)) ? /^t/i.test(String(given)) : given),
+  z.boolean(),
+);
+
+export const currency = text.toLowerCase().refine(isCurrency, "currency");
+export const url = text.refine(isWebUrl, "url");
+export const email = textUpTo(512).regex(/^[^@\s]+@[^@\s]+$/, "email");
+
+export const list = <Item extends z.ZodType>(item: Item, maxLength = 250): z.ZodType<z.output<Item>[]> =>
+  z.preprocess(indexedToList, z.array(item).max(maxLength));
 
 export const unsettable = <Value extends z.ZodType>(value: Value): z.ZodType<z.output<Value> | null> =>
   z.preprocess((given) => (given === "" ? null : given), value.nullable());
 
-export const metadata = unsettable(z.record(z.string().max(40), z.string().max(500)));
+/** A list that an empty value empties. */
+export const clearableList = <Item extends z.ZodType>(item: Item, maxLength?: number): z.ZodType<z.output<Item>[]> =>
+  z.preprocess((given) => (given === "" ? [] : given), list(item, maxLength));
+
+export const clearable = unsettable(text);
+
+export const range = z.union([timestamp, options({ gt: timestamp, gte: timestamp, lt: timestamp, lte: timestamp })]);
+export type Range = z.output<typeof range>;
+
+export const metadata = unsettable(z.record(z.string(), z.string()));
 
 export function mergeMetadata(
-  current: Record<string, string>,
-  changes: Record<string, string> | null | undefined,
-): Record<string, string> {
+  current: Stripe.Metadata | null | undefined,
+  changes: Stripe.Metadata | null | undefined,
+): Stripe.Metadata {
   if (changes === null) return {};
-  return Object.fromEntries(Object.entries({ ...current, ...changes }).filter(([, value]) => value !== ""));
-}
-
-export function formOf(request: ApiRequest): FormObject {
-  try {
-    return decodeForm(`${request.query}&${request.text}`);
-  } catch (error) {
-    if (error instanceof FormError) invalid(`Invalid request: ${error.message}.`);
-    throw error;
+  const entries = Object.entries({ ...current, ...changes }).filter(([, value]) => value !== "");
+  const refuse = (limit: string): never => invalid(`Invalid metadata: ${limit}`, { param: "metadata" });
+  if (entries.length > 50) refuse(`an object can have up to 50 keys, but this one would have ${entries.length}.`);
+  for (const [key, value] of entries) {
+    if (key.length > 40) refuse(`keys can have up to 40 characters, but you passed one of ${key.length}.`);
+    if (value.length > 500) refuse(`values can have up to 500 characters, but ${key} has ${value.length}.`);
   }
+  return Object.fromEntries(entries);
 }
 
-const paramName = ([head, ...rest]: PropertyKey[]): string =>
-  String(head) + rest.map((key) => `[${String(key)}]`).join("");
+export const newMetadata = (given: Stripe.Metadata | null | undefined): Stripe.Metadata => mergeMetadata({}, given);
 
-export function checkParams<Schema extends z.ZodType>(schema: Schema, form: FormObject): z.output<Schema> {
-  const result = schema.safeParse(form);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  if (issue?.code === "unrecognized_keys") {
-    const param = paramName([...issue.path, ...issue.keys.slice(0, 1)]);
-    invalid(`Received unknown parameter: ${param}`, { code: "parameter_unknown", param });
-  }
-  const param = paramName(issue?.path ?? []);
-  const given = valueAt(form, issue?.path.join(".") ?? "");
-  if (given === undefined) invalid(`Missing required param: ${param}.`, { code: "parameter_missing", param });
-  if (issue?.message === "integer") invalid(`Invalid integer: ${given}`, { code: "parameter_invalid_integer", param });
-  return invalid(`Invalid ${param}: ${issue?.message}`, { param });
-}
+export const NO_ADDRESS: Stripe.Address = {
+  city: null,
+  country: null,
+  line1: null,
+  line2: null,
+  postal_code: null,
+  state: null,
+};
+
+export const addressFields = options({
+  city: clearable,
+  country: clearable,
+  line1: clearable,
+  line2: clearable,
+  postal_code: clearable,
+  state: clearable,
+});
+
+export const address = addressFields.transform((given): Stripe.Address => ({ ...NO_ADDRESS, ...given }));
+
+export const shipping = hash({
+  address,
+  name: text,
+  ...optional({ carrier: clearable, phone: clearable, tracking_number: clearable }),
+}).transform((given) => ({ carrier: null, phone: null, tracking_number: null, ...given }));
+
+export const customFields = unsettable(list(hash({ name: textUpTo(40), value: textUpTo(140) }), 4));

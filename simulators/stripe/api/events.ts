@@ -1,0 +1,117 @@
+import { isRecord, publish, sameJson } from "../../../world/index.ts";
+import type { Event } from "../objects.ts";
+import { events } from "../records.ts";
+import { settingsOf } from "../settings.ts";
+import type { EventType } from "../webhooks.ts";
+import { newId, realTime, type StripeContext } from "./context.ts";
+import { mergeMetadata } from "./params.ts";
+import { present } from "./present.ts";
+import { type ApiObject, type Resource, tombstones } from "./resource.ts";
+
+/** The old values of what changed. A hash gives only its changed keys, and a list gives all of itself. */
+function previousAttributes(before: unknown, after: unknown): Record<string, unknown> {
+  if (!isRecord(before) || !isRecord(after)) return {};
+  const names = new Set([...Object.keys(before), ...Object.keys(after)]);
+  return Object.fromEntries(
+    [...names].flatMap((name) => {
+      const [old, current] = [before, after].map((side) => (Object.hasOwn(side, name) ? side[name] : null) ?? null);
+      if (isRecord(old) && isRecord(current)) {
+        const changed = previousAttributes(old, current);
+        return Object.keys(changed).length > 0 ? [[name, changed]] : [];
+      }
+      return sameJson(old, current) ? [] : [[name, old]];
+    }),
+  );
+}
+
+function dataOf(context: StripeContext, version: string, record: object, before?: object): Event["data"] | undefined {
+  const [object, old] = [record, before].map((side) => present({ ...context, version }, side, undefined, false));
+  if (!isRecord(object)) return undefined;
+  if (!before) return { object };
+  const changed = previousAttributes(old, object);
+  return Object.keys(changed).length > 0 ? { object, previous_attributes: changed } : undefined;
+}
+
+/** Records an event and queues its webhooks. With `before`, it does so only if the object has changed. */
+export function emit(context: StripeContext, type: EventType, record: object, before?: object): void {
+  const version = settingsOf(context).api_version;
+  const data = dataOf(context, version, record, before);
+  if (!data) return;
+  const event: Event = {
+    id: newId(context, "evt"),
+    object: "event",
+    ...(context.partition && { account: context.partition }),
+    api_version: version,
+    created: realTime(context),
+    data,
+    livemode: false,
+    pending_webhooks: 0,
+    request: context.request ?? { id: null, idempotency_key: null },
+    type,
+  };
+  events.put(context, event);
+  publish(context, {
+    id: event.id,
+    type,
+    body({ settings }) {
+      // An endpoint from the control API hears every account. One from Stripe's API hears its own, or its connected ones.
+      const hears = !settings || (settings.connect ? context.partition !== "" : context.partition === settings.account);
+      const api_version = settings?.version || version;
+      const shaped = api_version === version ? data : dataOf(context, api_version, record, before);
+      if (!hears || !shaped) return undefined;
+      return JSON.stringify({ ...event, api_version, data: shaped, pending_webhooks: 1 }, null, 2);
+    },
+  });
+}
+
+/** Stores a record and announces it. */
+export function save<T extends ApiObject, Index extends string>(
+  context: StripeContext,
+  resource: Resource<T, Index>,
+  record: NoInfer<T>,
+  ...types: EventType[]
+): T {
+  resource.put(context, record);
+  for (const type of types) emit(context, type, record);
+  return record;
+}
+
+type Changes<T> = { [Name in keyof T]?: Name extends "metadata" ? Record<string, string> | null : T[Name] };
+
+/** Applies changes as an update does: undefined leaves a field alone, and metadata is merged. */
+export function withChanges<T extends object>(record: T & { metadata?: unknown }, changes: NoInfer<Changes<T>>): T {
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const merged = given.map(([name, value]) => [
+    name,
+    name === "metadata" ? mergeMetadata(asMetadata(record.metadata), value === null ? null : asMetadata(value)) : value,
+  ]);
+  return { ...record, ...Object.fromEntries(merged) };
+}
+
+const asMetadata = (value: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([key, text]) => [key, String(text)]));
+
+/** Stores changes to a record. An `updated` event carries what they replaced, and is sent only if anything differs. */
+export function revise<T extends ApiObject, Index extends string>(
+  context: StripeContext,
+  resource: Resource<T, Index>,
+  before: NoInfer<T>,
+  changes: NoInfer<Changes<T>>,
+  ...types: EventType[]
+): T {
+  const after = resource.put(context, withChanges<T>(before, changes));
+  for (const type of types) emit(context, type, after, type.endsWith(".updated") ? before : undefined);
+  return after;
+}
+
+/** Deletes a record, and gives the stub that Stripe answers with. */
+export function remove<T extends ApiObject, Index extends string>(
+  context: StripeContext,
+  resource: Resource<T, Index>,
+  record: NoInfer<T>,
+  ...types: EventType[]
+): ApiObject {
+  resource.delete(context, record.id);
+  for (const type of types) emit(context, type, record);
+  return tombstones.put(context, { id: record.id, object: record.object, deleted: true });
+}

@@ -1,0 +1,127 @@
+import { isRecord, own, unsupported } from "../../../world/index.ts";
+import { paymentMethods } from "../records.ts";
+import { asAccount, PLATFORM_ID } from "../settings.ts";
+import { reshape } from "../versions.ts";
+import { INCLUDABLE, refresh } from "../views.ts";
+import type { StripeContext } from "./context.ts";
+import { invalid } from "./errors.ts";
+import { findById } from "./resource.ts";
+
+/** The paths of `expand`, as a tree. */
+export type Expansions = Map<string, Expansions>;
+type Fields = Record<string, unknown>;
+
+const NONE: Expansions = new Map();
+
+export function expansionsOf(paths: string[] = []): Expansions {
+  const root: Expansions = new Map();
+  for (const path of paths) {
+    const names = path.split(".");
+    if (names.filter((name, at) => name !== "data" || at === 0).length > 4) {
+      invalid(`You cannot expand more than 4 levels of a property. Property: ${path}`, { param: "expand" });
+    }
+    names.reduce((tree, name) => tree.get(name) ?? tree.set(name, new Map()).get(name) ?? tree, root);
+  }
+  return root;
+}
+
+/** The fields that hold an id which can be expanded, on whatever object has them. */
+const EXPANDABLE = new Set(
+  `account account_tax_ids application application_fee balance_transaction charge checkout_session configuration coupon
+  credit_note customer customer_balance_transaction default_payment_method default_price default_source destination
+  destination_payment destination_payment_refund discount discounts dispute failure_balance_transaction fee file invoice
+  latest_attempt latest_charge latest_invoice latest_revision mandate on_behalf_of original_payout
+  originating_transaction payment_intent payment_link payment_method payment_record pending_setup_intent plan price
+  product promotion_code refund reversed_by review schedule setup_intent shipping_rate single_use_mandate source
+  source_refund source_transaction source_transfer source_transfer_reversal subscription tax_code tax_rate test_clock
+  transfer transfer_reversal cancellation_policy customer_communication customer_signature receipt refund_policy
+  duplicate_charge_documentation service_documentation shipping_documentation uncategorized_file front back`.split(
+    /\s+/,
+  ),
+);
+
+/** Fields that are absent, not null, when they have no value. */
+const SOMETIMES_ABSENT: Record<string, string[]> = {
+  charge: ["transfer"],
+  refund: ["failure_balance_transaction"],
+  card: ["account", "customer"],
+  bank_account: ["account", "customer"],
+};
+
+/** Users choose the ids of these, so the field's name says what it holds. */
+const PREFIX_BY_FIELD: Record<string, string> = {
+  product: "prod",
+  price: "price",
+  plan: "price",
+  default_price: "price",
+  coupon: "coupon",
+};
+
+const cannotExpand = (path: string): never => invalid(`This property cannot be expanded (${path}).`);
+
+/** Connect's objects refer across accounts, as a transfer does to the payment that it made. */
+function lookUp(context: StripeContext, owner: Fields, name: string, id: string): [StripeContext, object] | undefined {
+  const others = [PLATFORM_ID, owner.account, owner.destination, owner._account].filter((it) => typeof it === "string");
+  for (const scope of [context, ...others.map((account) => asAccount(context, account))]) {
+    const found = name.endsWith("payment_method")
+      ? paymentMethods.get(scope, id)
+      : findById(scope, id, own(PREFIX_BY_FIELD, name));
+    if (found) return [scope, found];
+  }
+  return undefined;
+}
+
+function presentField(context: StripeContext, owner: Fields, name: string, value: unknown, tree: Expansions): unknown {
+  if (Array.isArray(value)) return value.map((item) => presentField(context, owner, name, item, tree));
+  if (typeof value !== "string") return present(context, value, tree);
+  const found = lookUp(context, owner, name, value);
+  if (found) return present(found[0], found[1], tree);
+  unsupported(context, `expanding ${name}`);
+  return value;
+}
+
+function checkExpansions(context: StripeContext, fields: Fields, tree: Expansions): void {
+  if (fields.deleted === true) return;
+  const type = String(fields.object);
+  for (const [name, below] of tree) {
+    const value = own(fields, name);
+    if (own(own(INCLUDABLE, type) ?? {}, name) === "unsupported") unsupported(context, `expanding ${type}.${name}`);
+    else if (own(own(INCLUDABLE, type) ?? {}, name)) continue;
+    else if (value === undefined) {
+      // A hash within an object may have optional fields.
+      const possible = own(SOMETIMES_ABSENT, type)?.includes(name) || (!fields.object && EXPANDABLE.has(name));
+      if (!possible) cannotExpand(name);
+    } else if (!EXPANDABLE.has(name) && (typeof value !== "object" || (below.size === 0 && !holdsObjects(value)))) {
+      cannotExpand(name);
+    }
+  }
+}
+
+const holdsObjects = (value: unknown): boolean => Array.isArray(value) || (isRecord(value) && "object" in value);
+
+/** A stored value as the caller sees it: in their API version, expanded, and without the simulator's own fields. */
+export function present(context: StripeContext, value: unknown, tree = NONE, live = true): unknown {
+  if (Array.isArray(value)) return value.map((item) => present(context, item, tree, live));
+  if (!isRecord(value)) return value;
+  const fields = { ...value };
+  if (typeof fields.object === "string" && fields.deleted !== true) {
+    if (live) refresh(context, fields);
+    for (const [name, include] of Object.entries(own(INCLUDABLE, fields.object) ?? {})) {
+      if (!tree.has(name)) delete fields[name];
+      else if (include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);
+    }
+    reshape(context, fields);
+  }
+  if (tree.size > 0) checkExpansions(context, fields, tree);
+
+  const shown: Fields = {};
+  for (const [name, child] of Object.entries(fields)) {
+    const below = tree.get(name);
+    if (name.startsWith("_")) continue;
+    if (below && EXPANDABLE.has(name)) shown[name] = presentField(context, fields, name, child, below);
+    // The keys of these are users' own, and an event's data is a snapshot that has been presented already.
+    else if (/metadata$|^payload$/.test(name) || (name === "data" && fields.object === "event")) shown[name] = child;
+    else shown[name] = typeof child === "object" ? present(context, child, below, live) : child;
+  }
+  return shown;
+}

@@ -1,0 +1,76 @@
+import { type Collection, type Context, type Id, Schema, SECOND } from "../../../world/index.ts";
+import { offClock, type StripeContext } from "./context.ts";
+import { missing } from "./errors.ts";
+
+export const schema = new Schema();
+
+export interface ApiObject {
+  id: string;
+  object: string;
+}
+
+/** A collection, and what the API's conventions need to know of it. */
+export interface Resource<T extends ApiObject, Index extends string = never> extends Collection<T, Index> {
+  indexNames: Index[];
+  /** The record with an id from the path, or from the named parameter. Refuses the call if there is none. */
+  need(context: Context, id: string, param?: string): T;
+}
+
+interface Definition<T, Index extends string> {
+  /** As in "No such customer". */
+  noun: string;
+  /** What its ids start with, by which `expand` finds it. */
+  prefixes: string[];
+  /** What Stripe's errors call the id in the path. */
+  idParam?: string;
+  indexes?: Record<Index, (record: T) => Id | null | undefined | readonly Id[]>;
+  kind?: "log" | "private";
+  shared?: boolean;
+  bookkeeping?: string[];
+}
+
+const byPrefix = new Map<string, { get(context: Context, id: string): ApiObject | undefined }>();
+
+export function resource<T extends ApiObject & { created?: number; date?: number }, Index extends string = never>(
+  name: string,
+  { noun, prefixes, idParam = "id", ...options }: Definition<T, Index>,
+): Resource<T, Index> {
+  const order = (record: T): number => record.created ?? record.date ?? 0;
+  const collection = schema.collection<T, Index>(name, { ...options, order });
+  const indexNames: Index[] = [];
+  for (const index in options.indexes) indexNames.push(index);
+  for (const prefix of prefixes) byPrefix.set(prefix, collection);
+  return Object.assign(collection, {
+    indexNames,
+    need: (context: Context, id: string, param?: string): T =>
+      collection.get(context, id) ?? missing(noun, id, param ?? idParam, param ? 400 : 404),
+  });
+}
+
+/** Stripe goes on answering for some deleted objects, with a stub. */
+export const tombstones = schema.collection<ApiObject & { deleted: true }>("tombstones", { kind: "private" });
+
+export function findById(context: Context, id: string, prefix = id.split("_", 1).join("")): ApiObject | undefined {
+  return byPrefix.get(prefix)?.get(context, id) ?? tombstones.get(context, id);
+}
+
+export interface Task {
+  /** At a time in seconds. Without one, it runs before the next call, as Stripe's background work seems to. */
+  schedule(context: StripeContext, id: string, at?: number): void;
+  cancel(context: StripeContext, id: string): void;
+}
+
+/** Later work on the customer's test clock, if there is one, and otherwise on the world's. */
+export function billingTask(name: string, run: (context: StripeContext, id: string) => void): Task {
+  const job = schema.job(name, run);
+  return {
+    schedule: (context, id, at = 0) => job.schedule(context, id, at * SECOND, context.testClock),
+    cancel: (context, id) => job.cancel(context, id),
+  };
+}
+
+/** Later work on the world's clock. */
+export function task(name: string, run: (context: StripeContext, id: string) => void): Task {
+  const { schedule, cancel } = billingTask(name, run);
+  return { schedule: (context, id, at) => schedule(offClock(context), id, at), cancel };
+}

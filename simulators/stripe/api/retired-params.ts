@@ -1,0 +1,26 @@
+import type { ApiRequest } from "../../../world/index.ts";
+import type { FormObject } from "../../kit/form.ts";
+import { predates, type StripeContext } from "./context.ts";
+import { unknownParam } from "./validation.ts";
+
+/** Parameters that operations keep for older API versions, with the version that removed each. */
+const RETIRED: [removedIn: string, operations: RegExp, params: string[]][] = [
+  ["2025-03-31", /^(customers|subscriptions)\.(create|update)$/, ["coupon", "promotion_code"]],
+  ["2025-03-31", /^invoiceItems\.(create|update)$/, ["price", "unit_amount"]],
+  ["2025-03-31", /^invoices\.createPreview$/, ["coupon"]],
+  ["2025-09-30", /^promotionCodes\.create$/, ["coupon"]],
+];
+
+/** A caller that names no version may have been written for any, so it may use them all. */
+export function refuseRetiredParams(
+  context: StripeContext,
+  { headers }: ApiRequest,
+  operation: string,
+  form: FormObject,
+): void {
+  if (!headers["stripe-version"]) return;
+  for (const [removedIn, operations, params] of RETIRED) {
+    const given = params.find((param) => Object.hasOwn(form, param));
+    if (given && operations.test(operation) && !predates(context, removedIn)) unknownParam(given);
+  }
+}

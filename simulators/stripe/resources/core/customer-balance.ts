@@ -1,0 +1,92 @@
+import { unsupported } from "../../../../world/index.ts";
+import { clockTime, newId, type StripeContext } from "../../api/context.ts";
+import { missing } from "../../api/errors.ts";
+import { revise } from "../../api/events.ts";
+import { created, listing } from "../../api/lists.ts";
+import { operation } from "../../api/operation.ts";
+import { clearable, currency, integer, metadata, newMetadata, optional, text } from "../../api/params.ts";
+import type { Customer, CustomerBalanceTransaction } from "../../objects.ts";
+import { customers, customerBalanceTransactions as entries } from "../../records.ts";
+import { merchantOf } from "../../settings.ts";
+import { onClock } from "./clocks.ts";
+
+type Adjustment = Pick<CustomerBalanceTransaction, "amount" | "type"> & Partial<CustomerBalanceTransaction>;
+
+/** Changes what a customer owes on their next invoice. A negative amount is a credit. */
+export function adjustBalance(
+  context: StripeContext,
+  customer: Customer,
+  adjustment: Adjustment,
+  quietly?: "quietly",
+): CustomerBalanceTransaction {
+  const currency = adjustment.currency ?? customer.currency ?? merchantOf(context).currency;
+  if (customer.currency && currency !== customer.currency)
+    unsupported(context, "a customer's balance in a second currency");
+  const balance = customer.balance + adjustment.amount;
+  revise(context, customers, customer, { balance, currency }, ...(quietly ? [] : (["customer.updated"] as const)));
+  return entries.put(context, {
+    id: newId(context, "cbtxn"),
+    object: "customer_balance_transaction",
+    checkout_session: null,
+    created: clockTime(context),
+    credit_note: null,
+    customer: customer.id,
+    customer_account: null,
+    description: null,
+    ending_balance: balance,
+    invoice: null,
+    livemode: false,
+    metadata: {},
+    ...adjustment,
+    currency,
+  });
+}
+
+function entryOf(context: StripeContext, customer: string, id: string): CustomerBalanceTransaction {
+  const entry = entries.need(context, id);
+  return entry.customer === customers.need(context, customer).id
+    ? entry
+    : missing("customer balance transaction", id, "id", 404);
+}
+
+const notes = optional({ description: clearable, metadata });
+
+export const customerBalanceOperations = [
+  operation(
+    "customers.createBalanceTransaction",
+    "POST /v1/customers/{id}/balance_transactions",
+    { amount: integer, currency, ...notes },
+    (context, params, { id }) => {
+      const customer = customers.need(context, id);
+      return adjustBalance(onClock(context, customer.test_clock), customer, {
+        ...params,
+        metadata: newMetadata(params.metadata),
+        type: "adjustment",
+      });
+    },
+  ),
+
+  operation(
+    "customers.retrieveBalanceTransaction",
+    "GET /v1/customers/{customerId}/balance_transactions/{id}",
+    {},
+    (context, _, { id, parent }) => entryOf(context, parent, id),
+  ),
+
+  operation(
+    "customers.updateBalanceTransaction",
+    "POST /v1/customers/{customerId}/balance_transactions/{id}",
+    notes,
+    (context, params, { id, parent }) => revise(context, entries, entryOf(context, parent, id), params),
+  ),
+
+  listing(
+    "customers.listBalanceTransactions",
+    "/v1/customers/{id}/balance_transactions",
+    entries,
+    { ...created, ...optional({ invoice: text }) },
+    (context, match, { id }) => ({
+      match: { ...match, customer: customers.need(context, id).id },
+    }),
+  ),
+];

@@ -1,0 +1,94 @@
+import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { invalid, missing, missingParam } from "../../api/errors.ts";
+import { remove, save } from "../../api/events.ts";
+import { listing } from "../../api/lists.ts";
+import { operation, retrieval } from "../../api/operation.ts";
+import { hash, oneOf, optional, type ParamsOf, text } from "../../api/params.ts";
+import type { TaxId } from "../../objects.ts";
+import { customers, taxIds } from "../../records.ts";
+
+export const taxIdFields = { type: text.regex(/^[a-z]{2}_[a-z_]{2,12}$/), value: text };
+
+const owner = hash({ type: oneOf(["customer", "self"]), customer: text.optional() }).optional();
+
+const FORMATS: Record<string, RegExp> = {
+  eu_vat: /^[A-Z]{2}[0-9A-Z]{2,12}$/,
+  gb_vat: /^(GB|XI)\w{5,12}$/,
+  us_ein: /^\d{2}-?\d{7}$/,
+};
+
+/** Stripe's test values for the types that it verifies with a government. */
+function verificationOf({ type, value }: ParamsOf<typeof taxIdFields>): NonNullable<TaxId["verification"]>["status"] {
+  if (!["au_abn", "eu_vat", "gb_vat"].includes(type)) return "unavailable";
+  return value.endsWith("000000000") ? "verified" : value.endsWith("111111111") ? "unverified" : "pending";
+}
+
+export function createTaxId(
+  context: StripeContext,
+  customer: string | null,
+  params: ParamsOf<typeof taxIdFields>,
+): TaxId {
+  const { type, value } = params;
+  if (FORMATS[type]?.test(value) === false && !/^(0{9}|1{9}|2{9})$/.test(value)) {
+    invalid(`Invalid value for ${type}.`, { code: "tax_id_invalid", param: "value" });
+  }
+  const taxId: TaxId = {
+    id: newId(context, "txi"),
+    object: "tax_id",
+    country: (type === "eu_vat" ? value : type).slice(0, 2).toUpperCase(),
+    created: realTime(context),
+    customer,
+    customer_account: null,
+    livemode: false,
+    owner: customer ? { customer, customer_account: null, type: "customer" } : { customer_account: null, type: "self" },
+    type,
+    value,
+    verification: { status: verificationOf(params), verified_address: null, verified_name: null },
+  };
+  return customer ? save(context, taxIds, taxId, "customer.tax_id.created") : taxIds.put(context, taxId);
+}
+
+function ownerOf(context: StripeContext, given: ParamsOf<{ owner: typeof owner }>["owner"]): string | null {
+  if (given?.type !== "customer") return null;
+  return customers.need(context, given.customer ?? missingParam("owner[customer]"), "owner[customer]").id;
+}
+
+function taxIdOf(context: StripeContext, customer: string, id: string): TaxId {
+  const taxId = taxIds.need(context, id);
+  return taxId.customer === customers.need(context, customer).id ? taxId : missing("tax id", id, "id", 404);
+}
+
+const deleteTaxId = (context: StripeContext, taxId: TaxId): object =>
+  taxId.customer ? remove(context, taxIds, taxId, "customer.tax_id.deleted") : remove(context, taxIds, taxId);
+
+export const taxIdOperations = [
+  operation("customers.createTaxId", "POST /v1/customers/{id}/tax_ids", taxIdFields, (context, params, { id }) =>
+    createTaxId(context, customers.need(context, id).id, params),
+  ),
+  operation(
+    "customers.retrieveTaxId",
+    "GET /v1/customers/{customerId}/tax_ids/{id}",
+    {},
+    (context, _, { id, parent }) => taxIdOf(context, parent, id),
+  ),
+  operation(
+    "customers.deleteTaxId",
+    "DELETE /v1/customers/{customerId}/tax_ids/{id}",
+    {},
+    (context, _, { id, parent }) => deleteTaxId(context, taxIdOf(context, parent, id)),
+  ),
+  listing("customers.listTaxIds", "/v1/customers/{id}/tax_ids", taxIds, {}, (context, _, { id }) => ({
+    match: { customer: customers.need(context, id).id },
+  })),
+
+  operation("taxIds.create", "POST /v1/tax_ids", { ...taxIdFields, owner }, (context, params) =>
+    createTaxId(context, ownerOf(context, params.owner), params),
+  ),
+  retrieval("taxIds.retrieve", "/v1/tax_ids/{id}", taxIds),
+  operation("taxIds.del", "DELETE /v1/tax_ids/{id}", {}, (context, _, { id }) =>
+    deleteTaxId(context, taxIds.need(context, id)),
+  ),
+  listing("taxIds.list", "/v1/tax_ids", taxIds, optional({ owner }), (context, params) => ({
+    match: { customer: ownerOf(context, params.owner) },
+  })),
+];

@@ -1,0 +1,21 @@
+import { authenticationPages } from "./authentication.ts";
+import { balanceOperations } from "./balance.ts";
+import { chargeOperations } from "./charges.ts";
+import { paymentIntentOperations } from "./payment-intents.ts";
+import { paymentMethodOperations } from "./payment-methods.ts";
+import { refundOperations } from "./refunds.ts";
+import { setupIntentOperations } from "./setup-intents.ts";
+import { sourceOperations } from "./sources.ts";
+import { tokenOperations } from "./tokens.ts";
+
+export const payments = [
+  ...authenticationPages,
+  ...balanceOperations,
+  ...chargeOperations,
+  ...paymentIntentOperations,
+  ...paymentMethodOperations,
+  ...refundOperations,
+  ...setupIntentOperations,
+  ...sourceOperations,
+  ...tokenOperations,
+];

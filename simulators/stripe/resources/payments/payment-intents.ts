@@ -1,0 +1,398 @@
+import type { StripeContext } from "../../api/context.ts";
+import { invalid } from "../../api/errors.ts";
+import { withChanges } from "../../api/events.ts";
+import { created, listing } from "../../api/lists.ts";
+import { operation, retrieval } from "../../api/operation.ts";
+import {
+  boolean,
+  currency,
+  hash,
+  integer,
+  metadata,
+  natural,
+  newMetadata,
+  oneOf,
+  optional,
+  options,
+  type ParamsOf,
+  positive,
+  text,
+  unsettable,
+} from "../../api/params.ts";
+import { searching } from "../../api/search.ts";
+import type { PaymentIntent, PaymentMethod } from "../../objects.ts";
+import { charges, customers, mandates, paymentIntents, paymentMethods } from "../../records.ts";
+import { checkConnect, connectFields, descriptorFields, paymentFields } from "./charges.ts";
+import { captureCharge, checkAmount } from "./charging.ts";
+import {
+  automaticMethods,
+  bankOptionFields,
+  CARD_MANDATE,
+  cardMandateFields,
+  checkMicrodeposits,
+  checkUsable,
+  confirmFields,
+  givenMethod,
+  methodChoice,
+  methodFields,
+  microdepositFields,
+  request_three_d_secure,
+} from "./intents.ts";
+import {
+  advance,
+  CARD_OPTIONS,
+  cancelPaymentIntent,
+  confirmPaymentIntent,
+  createPaymentIntent,
+  declineIn,
+  resumePayment,
+  unexpectedState,
+} from "./payment-flow.ts";
+
+const usage = optional({ setup_future_usage: oneOf(["none", "off_session", "on_session"]) });
+
+const paymentMethodOptions = options({
+  card: hash({
+    ...usage,
+    ...optional({
+      capture_method: oneOf(["manual"]),
+      mandate_options: hash(cardMandateFields).transform((given) => ({ ...CARD_MANDATE, ...given })),
+      request_three_d_secure,
+      statement_descriptor_suffix_kana: text,
+      statement_descriptor_suffix_kanji: text,
+    }),
+  }),
+  link: hash(usage),
+  sepa_debit: hash(usage),
+  us_bank_account: hash({ ...usage, ...bankOptionFields }),
+});
+
+/** What creating, updating and confirming can all set. */
+const sharedFields = {
+  ...methodFields,
+  ...optional({
+    capture_method: oneOf(["automatic", "automatic_async", "manual"]),
+    payment_method_options: paymentMethodOptions,
+    receipt_email: paymentFields.receipt_email.unwrap(),
+    setup_future_usage: unsettable(oneOf(["off_session", "on_session"])),
+    shipping: paymentFields.shipping.unwrap(),
+  }),
+};
+
+const confirmationFields = {
+  ...confirmFields,
+  ...optional({
+    error_on_requires_action: boolean,
+    mandate: text,
+    off_session: boolean.or(oneOf(["one_off", "recurring"])),
+  }),
+};
+
+function optionsFor(
+  types: string[],
+  current: PaymentIntent["payment_method_options"],
+  given: ParamsOf<typeof paymentMethodOptions.shape> = {},
+): PaymentIntent["payment_method_options"] {
+  const has = (type: keyof typeof given): boolean => types.includes(type) || given[type] !== undefined;
+  return {
+    ...(has("card") && { card: { ...CARD_OPTIONS, ...current?.card, ...given.card } }),
+    ...(has("link") && { link: { persistent_token: null, ...current?.link, ...given.link } }),
+    ...(has("sepa_debit") && { sepa_debit: { ...current?.sepa_debit, ...given.sepa_debit } }),
+    ...(has("us_bank_account") && {
+      us_bank_account: {
+        mandate_options: {},
+        verification_method: "automatic",
+        ...current?.us_bank_account,
+        ...given.us_bank_account,
+      },
+    }),
+  };
+}
+
+function amended(
+  intent: PaymentIntent,
+  params: ParamsOf<typeof sharedFields> &
+    Omit<Partial<PaymentIntent>, "metadata" | keyof typeof sharedFields> & { metadata?: Record<string, string> | null },
+): PaymentIntent {
+  const { payment_method_data: _, payment_method, payment_method_options, ...changes } = params;
+  const payment_method_types =
+    changes.payment_method_types ?? changes.allowed_payment_method_types ?? intent.payment_method_types;
+  return withChanges(intent, {
+    ...changes,
+    payment_method_options: optionsFor(payment_method_types, intent.payment_method_options, payment_method_options),
+    payment_method_types,
+  });
+}
+
+function confirm(
+  context: StripeContext,
+  intent: PaymentIntent,
+  given: PaymentMethod | undefined,
+  params: ParamsOf<typeof confirmationFields>,
+): object {
+  const fallback =
+    intent.payment_method ?? (intent.customer && customers.get(context, intent.customer)?.default_source);
+  const method = given ?? (fallback ? paymentMethods.require(context, fallback) : undefined);
+  if (!method) {
+    unexpectedState(
+      intent,
+      "You cannot confirm this PaymentIntent because it's missing a payment method. You can either update the PaymentIntent with a payment method and then confirm it again, or confirm it again directly with a payment method or ConfirmationToken.",
+    );
+  }
+  const offSession = Boolean(params.off_session);
+  if (offSession && intent.setup_future_usage) {
+    invalid("You cannot confirm with `off_session=true` when `setup_future_usage` is also set on the PaymentIntent.");
+  }
+  if (
+    intent.automatic_payment_methods?.allow_redirects === "always" &&
+    !params.return_url &&
+    !offSession &&
+    !params.error_on_requires_action &&
+    !intent.allowed_payment_method_types
+  ) {
+    invalid(
+      "This PaymentIntent is configured to accept payment methods enabled in your Dashboard. Because some of these payment methods might redirect your customer off of your page, you must provide a `return_url`. If you don't want to accept redirect-based payment methods, set `automatic_payment_methods[enabled]` to `true` and `automatic_payment_methods[allow_redirects]` to `never` when creating Setup Intents and Payment Intents.",
+    );
+  }
+  const _mandate = params.mandate && mandates.need(context, params.mandate, "mandate").id;
+  const _authenticated = intent._authenticated && method.id === intent.payment_method;
+  const failIfActionNeeded = offSession || params.error_on_requires_action;
+  const result = confirmPaymentIntent(context, { ...intent, _authenticated, _mandate }, method, {
+    ...params,
+    offSession,
+    failIfActionNeeded,
+  });
+  return declineIn(result) ?? result;
+}
+
+const UNPAID = ["requires_payment_method", "requires_confirmation", "requires_action"];
+
+function refuseIfManaged(intent: PaymentIntent, what: string): void {
+  if (intent._invoice) invalid(`You cannot ${what} a PaymentIntent created by an invoice. Change the invoice instead.`);
+  if (intent._checkout)
+    invalid(
+      "You cannot perform this action on PaymentIntents created by Checkout. Try expiring the Checkout Session instead.",
+    );
+}
+
+export const paymentIntentOperations = [
+  operation(
+    "paymentIntents.create",
+    "POST /v1/payment_intents",
+    {
+      amount: integer,
+      currency,
+      ...paymentFields,
+      ...descriptorFields,
+      ...connectFields,
+      ...sharedFields,
+      ...confirmationFields,
+      ...optional({
+        automatic_payment_methods: automaticMethods,
+        confirm: boolean,
+        confirmation_method: oneOf(["automatic", "manual"]),
+        customer: unsettable(text),
+      }),
+    },
+    (context, params) => {
+      const {
+        confirm: confirming,
+        error_on_requires_action,
+        mandate,
+        mandate_data,
+        off_session,
+        return_url,
+        use_stripe_sdk,
+        ...rest
+      } = params;
+      const { payment_method_data: _, payment_method_options, ...terms } = rest;
+      const confirmation = { error_on_requires_action, mandate, mandate_data, off_session, return_url };
+      const early = Object.entries(confirmation).find(([, value]) => value && !confirming)?.[0];
+      if (early) {
+        invalid(
+          `The parameter \`${early}\` cannot be passed when creating a PaymentIntent unless \`confirm\` is set to true.`,
+          { param: early },
+        );
+      }
+      checkAmount(params.amount, params.currency);
+      if (params.customer) customers.need(context, params.customer, "customer");
+      const method = givenMethod(context, params);
+      checkConnect(context, params.amount, params);
+      const choice = methodChoice(params, params.confirmation_method !== undefined);
+      const intent = createPaymentIntent(context, {
+        ...terms,
+        ...choice,
+        metadata: newMetadata(params.metadata),
+        payment_method: method?.id,
+        payment_method_options: optionsFor(choice.payment_method_types, null, payment_method_options),
+      });
+      if (method) checkUsable(method, intent);
+      return confirming ? confirm(context, intent, method, { ...confirmation, use_stripe_sdk }) : intent;
+    },
+  ),
+
+  retrieval("paymentIntents.retrieve", "/v1/payment_intents/{id}", paymentIntents),
+
+  operation(
+    "paymentIntents.update",
+    "POST /v1/payment_intents/{id}",
+    {
+      ...paymentFields,
+      ...descriptorFields,
+      ...sharedFields,
+      ...optional({
+        amount: integer,
+        application_fee_amount: unsettable(natural),
+        currency,
+        customer: text,
+        transfer_data: options({ amount: natural }),
+      }),
+    },
+    (context, { transfer_data, ...params }, { id }) => {
+      const before = paymentIntents.need(context, id);
+      const locked = Object.keys(params).find((name) => !(name in paymentFields));
+      if (locked && !UNPAID.includes(before.status)) {
+        unexpectedState(
+          before,
+          `This PaymentIntent's ${locked} could not be updated because it has a status of ${before.status}. You may only update the ${locked} of a PaymentIntent with one of the following statuses: ${UNPAID.join(", ")}.`,
+        );
+      }
+      if (params.amount !== undefined || params.currency || params.customer) refuseIfManaged(before, "change");
+      if (params.customer) customers.need(context, params.customer, "customer");
+      const intent = amended(before, {
+        ...params,
+        transfer_data: before.transfer_data && { ...before.transfer_data, ...transfer_data },
+      });
+      checkAmount(intent.amount, intent.currency);
+      const method = givenMethod(context, params);
+      if (method) checkUsable(method, intent);
+      if (
+        method ||
+        params.payment_method === null ||
+        (params.amount !== undefined && intent.status === "requires_action")
+      ) {
+        intent.payment_method = method?.id ?? (params.payment_method === null ? null : intent.payment_method);
+        intent.status = intent.payment_method ? "requires_confirmation" : "requires_payment_method";
+        Object.assign(intent, { last_payment_error: null, next_action: null, _authenticated: false });
+      }
+      return paymentIntents.put(context, intent);
+    },
+  ),
+
+  operation(
+    "paymentIntents.confirm",
+    "POST /v1/payment_intents/{id}/confirm",
+    { ...sharedFields, ...confirmationFields },
+    (context, params, { id }) => {
+      const intent = paymentIntents.need(context, id);
+      if (intent.status === "succeeded") {
+        unexpectedState(
+          intent,
+          "You cannot confirm this PaymentIntent because it has already succeeded after being previously confirmed.",
+        );
+      }
+      if (!UNPAID.includes(intent.status)) {
+        unexpectedState(
+          intent,
+          `You cannot confirm this PaymentIntent because it has a status of ${intent.status}. Only a PaymentIntent with one of the following statuses may be confirmed: ${UNPAID.join(", ")}.`,
+        );
+      }
+      const { error_on_requires_action, mandate, mandate_data, off_session, return_url, use_stripe_sdk, ...changes } =
+        params;
+      return confirm(context, amended(intent, changes), givenMethod(context, params), params);
+    },
+  ),
+
+  operation(
+    "paymentIntents.capture",
+    "POST /v1/payment_intents/{id}/capture",
+    {
+      ...descriptorFields,
+      ...optional({
+        amount_to_capture: positive,
+        application_fee_amount: natural,
+        final_capture: boolean,
+        metadata,
+        transfer_data: options({ amount: natural }),
+      }),
+    },
+    (context, { amount_to_capture, final_capture, transfer_data: transfer, ...changes }, { id }) => {
+      const before = paymentIntents.need(context, id);
+      if (before.status === "succeeded")
+        unexpectedState(before, "This PaymentIntent could not be captured because it has already been captured.");
+      if (before.status !== "requires_capture") {
+        unexpectedState(
+          before,
+          `This PaymentIntent could not be captured because it has a status of ${before.status}. Only a PaymentIntent with one of the following statuses may be captured: requires_capture.`,
+        );
+      }
+      if (final_capture === false)
+        invalid("`final_capture` can only be false when multicapture is available.", { param: "final_capture" });
+      const amount = amount_to_capture ?? before.amount;
+      if (amount > before.amount_capturable) {
+        invalid(
+          "The payment could not be captured because the requested capture amount is greater than the amount you can capture for this charge.",
+          {
+            code: "amount_too_large",
+            param: "amount_to_capture",
+          },
+        );
+      }
+      const intent = withChanges(before, {
+        ...changes,
+        transfer_data: before.transfer_data && { ...before.transfer_data, ...transfer },
+      });
+      const charge = charges.require(context, intent.latest_charge ?? "");
+      const transfer_data = charge.transfer_data && { ...charge.transfer_data, ...transfer };
+      captureCharge(context, charge, amount, { ...changes, metadata: intent.metadata, transfer_data });
+      return advance(context, intent, "succeeded", {
+        amount_capturable: 0,
+        amount_received: amount,
+        status: "succeeded",
+      });
+    },
+  ),
+
+  operation(
+    "paymentIntents.cancel",
+    "POST /v1/payment_intents/{id}/cancel",
+    optional({ cancellation_reason: oneOf(["abandoned", "duplicate", "fraudulent", "requested_by_customer"]) }),
+    (context, params, { id }) => {
+      const intent = paymentIntents.need(context, id);
+      if (intent.status === "succeeded" || intent.status === "canceled") {
+        unexpectedState(
+          intent,
+          `You cannot cancel this PaymentIntent because it has a status of ${intent.status}. Only a PaymentIntent with one of the following statuses may be canceled: requires_payment_method, requires_capture, requires_confirmation, requires_action, processing.`,
+        );
+      }
+      if (intent.status === "processing" && !intent.processing)
+        unexpectedState(
+          intent,
+          "You cannot cancel this PaymentIntent because its bank debit has already been submitted.",
+        );
+      if (intent.status !== "requires_capture") refuseIfManaged(intent, "cancel");
+      return cancelPaymentIntent(context, intent, params.cancellation_reason ?? null);
+    },
+  ),
+
+  operation(
+    "paymentIntents.verifyMicrodeposits",
+    "POST /v1/payment_intents/{id}/verify_microdeposits",
+    microdepositFields,
+    (context, params, { id }) => {
+      const intent = paymentIntents.need(context, id);
+      checkMicrodeposits(intent.next_action, params);
+      return resumePayment(context, intent, true);
+    },
+  ),
+
+  listing("paymentIntents.list", "/v1/payment_intents", paymentIntents, {
+    ...created,
+    ...optional({ customer: text }),
+  }),
+
+  searching("paymentIntents.search", "/v1/payment_intents/search", paymentIntents, {
+    numeric: ["amount", "created"],
+    token: ["currency", "customer", "status"],
+  }),
+];

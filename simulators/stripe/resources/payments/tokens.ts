@@ -1,0 +1,256 @@
+import { derive, own, unsupported } from "../../../../world/index.ts";
+import { newId, offClock, realTime, type StripeContext } from "../../api/context.ts";
+import { Declined, invalid, missing, missingParam } from "../../api/errors.ts";
+import { operation } from "../../api/operation.ts";
+import { clearable, currency, hash, integer, oneOf, optional, type ParamsOf, text } from "../../api/params.ts";
+import type { BankAccount, Card, Token } from "../../objects.ts";
+import { customers, paymentMethods, sources, tokens } from "../../records.ts";
+import { asAccount, merchantOf, PLATFORM_ID } from "../../settings.ts";
+import { behaviorOf, brandName, isTestNumber, namedBankAccount, namedCard, passesLuhn } from "./test-cards.ts";
+
+export const cardAddressFields = optional({
+  address_city: clearable,
+  address_country: clearable,
+  address_line1: clearable,
+  address_line2: clearable,
+  address_state: clearable,
+  address_zip: clearable,
+  name: clearable,
+});
+
+export const cardFields = {
+  number: text,
+  exp_month: integer,
+  exp_year: integer,
+  ...cardAddressFields,
+  ...optional({ cvc: clearable, currency, object: oneOf(["card"]) }),
+};
+
+export const bankAccountFields = {
+  account_number: text,
+  country: text,
+  ...optional({
+    account_holder_name: clearable,
+    account_holder_type: oneOf(["company", "individual"]),
+    account_type: oneOf(["checking", "futsu", "savings", "toza"]),
+    currency,
+    object: oneOf(["bank_account"]),
+    routing_number: text,
+  }),
+};
+
+function badCard(code: string, param: string, message: string): never {
+  throw new Declined({ code, param, message });
+}
+
+export function checkExpiry(context: StripeContext, month: number, year: number): number {
+  const today = new Date(offClock(context).now);
+  const fullYear = year >= 0 && year < 100 ? 2000 + year : year;
+  const yearsLeft = fullYear - today.getUTCFullYear();
+  if (yearsLeft < 0 || yearsLeft > 50)
+    badCard("invalid_expiry_year", "exp_year", "Your card's expiration year is invalid.");
+  if (month < 1 || month > 12 || (yearsLeft === 0 && month <= today.getUTCMonth())) {
+    badCard("invalid_expiry_month", "exp_month", "Your card's expiration month is invalid.");
+  }
+  return fullYear;
+}
+
+/** The same number has the same fingerprint in every session, so the preset's cards match new ones. */
+const fingerprintOf = (context: StripeContext, number: string): string =>
+  derive({ ...context, seed: "fingerprint" }, number).text(16);
+
+export function newCard(context: StripeContext, params: ParamsOf<typeof cardFields>): Card {
+  const { number: typed, cvc, exp_month, exp_year, object: _, ...given } = params;
+  const number = typed.replace(/[ -]/g, "");
+  if (!/^\d{12,19}$/.test(number))
+    badCard("invalid_number", "number", "The card number is not a valid credit card number.");
+  if (!passesLuhn(number)) badCard("incorrect_number", "number", "Your card number is incorrect.");
+  const year = checkExpiry(context, exp_month, exp_year);
+  if (cvc && !/^\d{3,4}$/.test(cvc)) badCard("invalid_cvc", "cvc", "Your card's security code is invalid.");
+  const tested = isTestNumber(number) ? { _test: number } : {};
+  const { country = "US", funding = "credit" } = behaviorOf(tested);
+  return {
+    id: newId(context, "card"),
+    object: "card",
+    address_city: null,
+    address_country: null,
+    address_line1: null,
+    address_line1_check: given.address_line1 ? "unchecked" : null,
+    address_line2: null,
+    address_state: null,
+    address_zip: null,
+    address_zip_check: given.address_zip ? "unchecked" : null,
+    brand: brandName(number),
+    country,
+    cvc_check: cvc ? "unchecked" : null,
+    dynamic_last4: null,
+    exp_month,
+    exp_year: year,
+    fingerprint: fingerprintOf(context, number),
+    funding,
+    last4: number.slice(-4),
+    metadata: {},
+    name: null,
+    networks: { preferred: null },
+    regulated_status: "unregulated",
+    tokenization_method: null,
+    ...given,
+    ...tested,
+  };
+}
+
+/** A ready-made card expires a year from now. */
+export function readyMadeCard(context: StripeContext, number: string): Card {
+  const today = new Date(offClock(context).now);
+  return newCard(context, {
+    number,
+    exp_month: today.getUTCMonth() + 1,
+    exp_year: today.getUTCFullYear() + 1,
+    cvc: "123",
+  });
+}
+
+const LOCAL_CURRENCIES: Record<string, string> = {
+  AE: "aed",
+  AU: "aud",
+  BR: "brl",
+  CA: "cad",
+  CH: "chf",
+  CZ: "czk",
+  DK: "dkk",
+  GB: "gbp",
+  HK: "hkd",
+  HU: "huf",
+  IN: "inr",
+  JP: "jpy",
+  KR: "krw",
+  MX: "mxn",
+  MY: "myr",
+  NO: "nok",
+  NZ: "nzd",
+  PL: "pln",
+  RO: "ron",
+  SE: "sek",
+  SG: "sgd",
+  TH: "thb",
+  ZA: "zar",
+};
+const EURO_AREA = /^(AT|BE|BG|CY|DE|EE|ES|FI|FR|GR|HR|IE|IT|LT|LU|LV|MT|NL|PT|SI|SK)$/;
+
+export const currencyIn = (country: string): string =>
+  own(LOCAL_CURRENCIES, country) ?? (EURO_AREA.test(country) ? "eur" : "usd");
+
+export function newBankAccount(context: StripeContext, params: ParamsOf<typeof bankAccountFields>): BankAccount {
+  const { account_number: number, object: _, ...given } = params;
+  if (params.country === "US") {
+    if (!/^\d{9}$/.test(params.routing_number ?? "")) {
+      invalid("Routing number must have 9 digits", {
+        code: "routing_number_invalid",
+        param: "bank_account[routing_number]",
+      });
+    }
+    if (!isTestNumber(number)) {
+      invalid(
+        "You must use a test bank account number in test mode. Try 000123456789 or see more options at https://stripe.com/docs/connect/testing#account-numbers.",
+        { code: "account_number_invalid", param: "bank_account[account_number]" },
+      );
+    }
+  }
+  return {
+    id: newId(context, "ba"),
+    object: "bank_account",
+    account_holder_name: null,
+    account_holder_type: null,
+    account_type: null,
+    bank_name: "STRIPE TEST BANK",
+    currency: currencyIn(params.country),
+    fingerprint: fingerprintOf(context, `${params.routing_number}/${number}`),
+    last4: number.slice(-4),
+    routing_number: null,
+    status: "new",
+    ...given,
+    _test: isTestNumber(number) ? number : "000123456789",
+  };
+}
+
+export const readyMadeBankAccount = (context: StripeContext, account_number: string): BankAccount =>
+  newBankAccount(context, {
+    account_number,
+    country: "US",
+    routing_number: "110000000",
+    account_holder_type: "individual",
+  });
+
+function newToken(context: StripeContext, source: Card | BankAccount): Token {
+  return {
+    id: newId(context, source.object === "card" ? "tok" : "btok"),
+    object: "token",
+    ...(source.object === "card" ? { card: source } : { bank_account: source }),
+    client_ip: null,
+    created: realTime(context),
+    livemode: false,
+    type: source.object,
+    used: false,
+  };
+}
+
+function readyMade(context: StripeContext, id: string): Card | BankAccount | undefined {
+  if (id.startsWith("pm_")) return undefined;
+  const [card, bankAccount] = [namedCard(id), namedBankAccount(id)];
+  if (card) return readyMadeCard(context, card);
+  if (!bankAccount) return undefined;
+  return { ...readyMadeBankAccount(context, bankAccount), status: id.endsWith("_verified") ? "verified" : "new" };
+}
+
+/** Gives what a token stands for. Only a ready-made one works twice. */
+export function redeemToken(context: StripeContext, id: string, param: string): Card | BankAccount {
+  const made = readyMade(context, id);
+  if (made) return made;
+  const token = tokens.need(context, id, param);
+  if (token.used) invalid(`You cannot use a Stripe token more than once: ${id}.`, { code: "token_already_used" });
+  tokens.put(context, { ...token, used: true });
+  return token.card ?? token.bank_account ?? missing("token", id, param);
+}
+
+/** A connected account may make a token from a card that a customer has saved with the platform. */
+function sharedSource(context: StripeContext, customerId: string, cardId?: string): Card | BankAccount {
+  if (!context.partition) {
+    invalid("You must pass a Stripe-Account header or an OAuth key to create a token from a customer.", {
+      param: "customer",
+    });
+  }
+  const platform = asAccount(context, PLATFORM_ID);
+  const id = cardId ?? customers.need(platform, customerId, "customer").default_source;
+  const source = id ? sources.get(platform, id) : undefined;
+  if (source?.customer !== customerId) {
+    if (id && paymentMethods.get(platform, id)) unsupported(context, "making a token from a payment method");
+    invalid("The customer must have an active payment source attached.", { code: "missing", param: "customer" });
+  }
+  const { customer: _, ...copy } = source;
+  return { ...copy, id: newId(context, copy.object === "card" ? "card" : "ba") };
+}
+
+export const tokenOperations = [
+  operation(
+    "tokens.create",
+    "POST /v1/tokens",
+    optional({ bank_account: hash(bankAccountFields), card: hash(cardFields).or(text), customer: text }),
+    (context, { card, bank_account, customer }) => {
+      const source = customer
+        ? sharedSource(context, customer, typeof card === "string" ? card : undefined)
+        : typeof card === "object"
+          ? newCard(context, card)
+          : bank_account
+            ? newBankAccount(context, bank_account)
+            : missingParam(card ? "customer" : "card");
+      return tokens.put(context, newToken(context, source));
+    },
+  ),
+
+  // Reading a ready-made token makes a real one, which can then be used.
+  operation("tokens.retrieve", "GET /v1/tokens/{id}", {}, (context, _, { id }) => {
+    const made = readyMade(context, id);
+    if (!made) return tokens.need(context, id);
+    return tokens.put(context, newToken(context, { ...made, currency: made.currency ?? merchantOf(context).currency }));
+  }),
+];
