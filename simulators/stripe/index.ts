@@ -4,6 +4,7 @@ import { encodeForm } from "../kit/form.ts";
 import { actions } from "./actions.ts";
 import { failure } from "./api/errors.ts";
 import { schema } from "./api/resource.ts";
+import { company } from "./preset.ts";
 import { catalog } from "./resources/catalog/index.ts";
 import { core } from "./resources/core/index.ts";
 import { payments } from "./resources/payments/index.ts";
@@ -14,6 +15,7 @@ export const stripe: Service = {
   routes,
   operations: [...core, ...payments, ...catalog],
   actions,
+  presets: { company },
   webhooks,
   failure,
   encode: ({ method }, params) =>

@@ -7,9 +7,17 @@ export type Wire<T> = T extends { toFixed(places: number, direction: never): str
     ? T
     : T extends readonly (infer Item)[]
       ? Field<Item>[]
-      : { [Name in keyof T]: Field<T[Name]> };
+      : [keyof T] extends [never]
+        ? T
+        : { [Name in keyof T]: Field<T[Name]> };
 
-type Field<T> = string extends T ? Extract<T, string | null | undefined> : Wire<T>;
+type Field<T> = 0 extends 1 & T
+  ? unknown
+  : string extends T
+    ? [Extract<T, string>] extends [never]
+      ? T
+      : Extract<T, string | null | undefined>
+    : Wire<T>;
 
 /** Names the test card or bank account behind a payment method. Absent when the number was not a test one. */
 interface Tested {

@@ -1,4 +1,4 @@
-import { own } from "../../world/index.ts";
+import { own, valueAt } from "../../world/index.ts";
 import type { StripeContext } from "./api/context.ts";
 import type { ApiObject, Resource } from "./api/resource.ts";
 import { type Sublist, sublist } from "./objects.ts";
@@ -35,6 +35,7 @@ export const INCLUDABLE: Record<string, Record<string, Include | "unsupported">>
   charge: { refunds: (context, id) => newest(context, refunds, ["charge", id], `/v1/charges/${id}/refunds`) },
   price: { currency_options: stored, tiers: stored },
   plan: { tiers: stored },
+  search_result: { total_count: (_context, _id, count) => (typeof count === "function" ? count() : count) },
   coupon: { applies_to: stored, currency_options: stored },
 };
 
@@ -45,4 +46,19 @@ const LIVE: Record<string, (context: StripeContext, id: string, fields: Fields) 
 
 export function refresh(context: StripeContext, fields: Fields): void {
   Object.assign(fields, own(LIVE, String(fields.object))?.(context, String(fields.id), fields));
+}
+
+/** Fields that Stripe sends and its SDK does not declare. */
+const UNDECLARED: Record<string, (fields: Fields) => Fields> = {
+  card: () => ({ email: null, phone: null, wallet: null }),
+  charge: (charge) => ({
+    destination: valueAt(charge, "transfer_data.destination") ?? null,
+    dispute: charge._dispute ?? null,
+    order: null,
+  }),
+  product: () => ({ attributes: [] }),
+};
+
+export function addUndeclared(fields: Fields): void {
+  Object.assign(fields, own(UNDECLARED, String(fields.object))?.(fields));
 }

@@ -8,7 +8,7 @@ import { isCurrency } from "./money.ts";
 /* A form holds only text, so these schemas convert as they check. An empty value asks to unset a field. */
 
 export type Shape = z.ZodRawShape;
-export type ParamsOf<Fields extends Shape> = z.output<z.ZodObject<Fields>>;
+export type ParamsOf<Fields extends Shape> = z.output<z.ZodObject<z.core.util.Writeable<Fields>, z.core.$strict>>;
 
 export const hash = z.strictObject;
 export const oneOf = z.enum;

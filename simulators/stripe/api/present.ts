@@ -2,7 +2,7 @@ import { isRecord, own, unsupported } from "../../../world/index.ts";
 import { paymentMethods } from "../records.ts";
 import { asAccount, PLATFORM_ID } from "../settings.ts";
 import { reshape } from "../versions.ts";
-import { INCLUDABLE, refresh } from "../views.ts";
+import { addUndeclared, INCLUDABLE, refresh } from "../views.ts";
 import type { StripeContext } from "./context.ts";
 import { invalid } from "./errors.ts";
 import { findById } from "./resource.ts";
@@ -106,6 +106,7 @@ export function present(context: StripeContext, value: unknown, tree = NONE, liv
   const fields = { ...value };
   if (typeof fields.object === "string" && fields.deleted !== true) {
     if (live) refresh(context, fields);
+    addUndeclared(fields);
     for (const [name, include] of Object.entries(own(INCLUDABLE, fields.object) ?? {})) {
       if (!tree.has(name)) delete fields[name];
       else if (include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);

@@ -103,7 +103,7 @@ export function searching<T extends ApiObject, Index extends string>(
         next_page: next === undefined ? null : records.at(-1)?.id,
         url,
         // Stripe counts only when it is asked to.
-        _count: () => resource.all(context).filter(filter).length,
+        total_count: () => resource.all(context).filter(filter).length,
       };
     },
   );
