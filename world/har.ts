@@ -14,7 +14,9 @@ const common = (headers: HeaderMap): object => ({
   bodySize: -1,
 });
 
-function harEntry({ at, service, operation, request, response, fault }: JournalEntry, host: string): object {
+export type HarCall = Pick<JournalEntry, "at" | "service" | "operation" | "request" | "response" | "fault">;
+
+function harEntry({ at, service, operation, request, response, fault }: HarCall, host: string): object {
   const { method, path, query, headers, body } = request;
   return {
     startedDateTime: at,
@@ -41,13 +43,25 @@ function harEntry({ at, service, operation, request, response, fault }: JournalE
   };
 }
 
-/** A page of the journal as HAR 1.2, addressed to the providers' real hosts. `_next` is the cursor of the next page. */
+type Hosted = Pick<ServiceProfile, "name" | "hosts">;
+
+export const hostOf = (service: string, profiles: readonly Hosted[]): string =>
+  profiles.find(({ name }) => name === service)?.hosts[0]?.replace("*", "example") ?? `${service}.invalid`;
+
+/** Calls as HAR 1.2, addressed to the providers' real hosts. `_next` is the cursor of the next page. */
+export function harOf(calls: HarCall[], profiles: readonly Hosted[], next: string | null = null): object {
+  const entries = calls.map((call) => harEntry(call, hostOf(call.service, profiles)));
+  return { log: { version: "1.2", creator: { name: "worldlet", version: VERSION }, entries, _next: next } };
+}
+
+/** A page of the journal as HAR. Actions and jobs are not HTTP, so they are left out. */
 export function toHar(
   { data, next }: { data: JournalEntry[]; next: string | null },
-  profiles: ServiceProfile[],
+  profiles: readonly Hosted[],
 ): object {
-  const hostOf = (service: string): string =>
-    profiles.find(({ name }) => name === service)?.hosts[0] ?? `${service}.invalid`;
-  const entries = data.filter(({ source }) => source === "api").map((entry) => harEntry(entry, hostOf(entry.service)));
-  return { log: { version: "1.2", creator: { name: "worldlet", version: VERSION }, entries, _next: next } };
+  return harOf(
+    data.filter(({ source }) => source === "api"),
+    profiles,
+    next,
+  );
 }

@@ -4,6 +4,7 @@ import { toHar } from "../har.ts";
 import type { JournalEntry } from "../journal.ts";
 import { decodeStored } from "../json.ts";
 import { globMatches, unknownName } from "../names.ts";
+import { toPact } from "../pact.ts";
 import { refuse } from "../problem.ts";
 import type { Session } from "../session.ts";
 import type { Simulator } from "../simulator.ts";
@@ -29,17 +30,17 @@ async function caughtUp(session: Session, service: string): Promise<Simulator> {
 }
 
 const callsQuery = z.strictObject({
-  limit: pageQuery.limit.unwrap().optional().describe("100 by default, or 1,000 for HAR"),
+  limit: pageQuery.limit.unwrap().optional().describe("100 by default, or 1,000 for HAR and Pact"),
   after: z.coerce.number().int().min(0).optional().describe("A call's id"),
   order,
   service: z.string().optional(),
   operation: z.string().max(500).optional().describe("May hold *"),
-  format: z.enum(["json", "har"]).default("json"),
+  format: z.enum(["json", "har", "pact"]).default("json"),
 });
 
 function listCalls(session: Session, query: z.output<typeof callsQuery>): Listed<JournalEntry> {
   const after = query.after === undefined ? undefined : sortable(query.after);
-  const limit = query.limit ?? (query.format === "har" ? 1000 : 100);
+  const limit = query.limit ?? (query.format === "json" ? 100 : 1000);
   const { data, next } = listStored(session.host.store, CALLS, { ...query, limit, after }, (stored) => {
     const entry = decodeStored<JournalEntry>(stored);
     const wanted =
@@ -54,6 +55,11 @@ export const inspectionRoutes = [
     { id: "listCalls", method: "GET", path: "/calls", summary: "Read the journal", query: callsQuery },
     (session, { query }) => {
       const calls = listCalls(session, query);
+      if (query.format === "pact") {
+        const { settings } = session.world;
+        const conceal = (service: string, text: string): string => session.handles(service).conceal(text);
+        return toPact(calls, { profiles: session.profiles(), preset: settings.preset, seed: settings.seed, conceal });
+      }
       return query.format === "har" ? toHar(calls, session.profiles()) : calls;
     },
   ),
