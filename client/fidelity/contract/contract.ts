@@ -16,6 +16,8 @@ export interface ContractOperation {
 
 /** The facts of an API. */
 export interface Api {
+  /** Set where it was read from an OpenAPI description, and not from an SDK's types. */
+  openapi?: true;
   apiVersion?: string | undefined;
   /** The body of every error. */
   error?: Shape | undefined;

@@ -126,7 +126,8 @@ class OperationDrift {
       [...new Set(variants.flatMap(({ variant }) => typesOf(variant)))].sort(),
     );
     const [removed, added] = [without(before, after), without(after, before)];
-    if (removed.length + added.length === 0) return;
+    // SDKs let null stand for leaving a parameter out.
+    if ([...removed, ...added].every((type) => type === "null" && side === "parameter")) return;
     const breaking = without(removed, ["null"]).length > 0 || (side === "field" && added.length > 0);
     this.#note(breaking, at, `${side} was ${before.join(" or ")}, and is now ${after.join(" or ") || "absent"}`);
   }
@@ -156,7 +157,8 @@ class OperationDrift {
       // An object that is described with no fields at all may hold any.
       if (!now && (after.size > 0 || next.rest === undefined)) this.#note(true, `${at}.${name}`, `${side} removed`);
       if (!now) continue;
-      if (now.required !== field.required) {
+      // An SDK and a description of the very same API disagree on which fields of an answer are always there.
+      if (now.required !== field.required && (side === "parameter" || this.before.openapi === this.after.openapi)) {
         this.#note(
           now.required === (side === "parameter"),
           `${at}.${name}`,

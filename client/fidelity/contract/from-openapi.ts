@@ -191,5 +191,5 @@ export function fromOpenApi(document: unknown, { idOf = (id) => id, basePath }: 
       };
     });
   });
-  return { operations, shapes: reader.shapes };
+  return { openapi: true, operations, shapes: reader.shapes };
 }
