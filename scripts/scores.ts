@@ -69,16 +69,13 @@ async function regenerate(recordings: string, flags: { service?: string[]; probe
     profilesNamed(undefined).flatMap(({ name }) => (scores[name] ? [[name, scores[name]]] : [])),
   );
   writeFileSync(SCORES, JSON.stringify(ordered, null, 2));
-  execFileSync(
-    process.execPath,
-    [packageFile("node_modules", "@biomejs", "biome", "bin", "biome"), "format", "--write", SCORES],
-    { cwd: packageFile() },
-  );
   const tables = scoresPage(ordered, volatileValues);
   writeFileSync(
     PAGE,
     readFileSync(PAGE, "utf8").replace(GENERATED, (_all, start, end) => `${start}\n\n${tables}\n\n${end}`),
   );
+  const biome = packageFile("node_modules", "@biomejs", "biome", "bin", "biome");
+  execFileSync(process.execPath, [biome, "format", "--write", SCORES, PAGE], { cwd: packageFile() });
 }
 
 await new Command("npm run scores --")

@@ -1,5 +1,8 @@
 import type { Volatile } from "../client/fidelity/replay/adapter.ts";
 
+/** A field of a GitHub user or organisation, where it is read whole. */
+const ofAccount = (field: string): string[] => [`users.get*.${field}`, `orgs.get.${field}`];
+
 /**
  * Every value that replay does not compare. Its JSON type is still compared, and so is the value itself if a request
  * sent it. Ids and times are not here: ids must correspond one to one, and times must agree within a minute.
@@ -50,9 +53,39 @@ export const volatileValues: Record<string, Volatile[]> = {
     { fields: ["avatar_url", "temp_clone_token", "*PublicKey.key"], reason: "Drawn at random" },
     { fields: ["documentation_url"], reason: "GitHub has moved its documentation several times" },
     {
-      fields: ["users.getAuthenticated", "users.getByUsername", "orgs.get"],
-      optional: true,
-      reason: "The profile, plan and totals of the recorder's own account",
+      fields: [
+        "name",
+        "description",
+        "company",
+        "blog",
+        "location",
+        "*email",
+        "hireable",
+        "bio",
+        "twitter_username",
+        "created_at",
+        "updated_at",
+      ].flatMap(ofAccount),
+      nullable: true,
+      reason: "The profile of the recorder's own account",
+    },
+    {
+      fields: [
+        "*_repos",
+        "*_gists",
+        "followers",
+        "following",
+        "disk_usage",
+        "collaborators",
+        "plan",
+        "two_factor_*",
+        "is_verified",
+        "members_*_*",
+        "default_*",
+        "*_enabled*",
+      ].flatMap(ofAccount),
+      nullable: true,
+      reason: "The plan, settings and earlier totals of the recorder's own account",
     },
   ],
 

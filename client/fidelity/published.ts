@@ -74,6 +74,7 @@ export function publish({
 }
 
 function table(head: string[], rows: unknown[][]): string {
+  if (rows.length === 0) return "None is listed.";
   const line = (cells: unknown[]): string =>
     `| ${cells.map((cell) => String(cell ?? "").replaceAll("|", "\\|")).join(" | ")} |`;
   return [head, head.map(() => "---"), ...rows].map(line).join("\n");
@@ -152,9 +153,13 @@ export function scoresPage(scores: Record<string, Published>, volatile: Record<s
     ),
     "### Volatile values",
     table(
-      ["Service", "Fields", "May be absent", "Why"],
+      ["Service", "Fields", "May also be", "Why"],
       rows((_, name) =>
-        (volatile[name] ?? []).map(({ fields, optional, reason }) => [code(fields), optional ? "Yes" : "No", reason]),
+        (volatile[name] ?? []).map(({ fields, nullable, optional, reason }) => [
+          code(fields),
+          optional ? "Null or absent" : nullable ? "Null" : "",
+          reason,
+        ]),
       ),
     ),
   ].join("\n\n");

@@ -10,7 +10,9 @@ export interface Volatile {
    * the nearest object with an `object` field (`invoice.number`). Whatever is inside the field is volatile too.
    */
   fields: string[];
-  /** The field may also be null or absent, as an account's settings may. */
+  /** It may be null on either side, as a part of an account's profile may. */
+  nullable?: boolean;
+  /** It may be null or absent on either side, as a feature that only some accounts have may. */
   optional?: boolean;
   reason: string;
 }

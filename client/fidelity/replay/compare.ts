@@ -117,6 +117,7 @@ export class Comparison {
         void found.push({ kind, path, field, expected: one, actual: other });
 
       if (volatile?.optional && ((want ?? null) === null || (got ?? null) === null)) return;
+      if (volatile?.nullable && (want === null || got === null) && want !== undefined && got !== undefined) return;
       if (got === undefined) differ("missing");
       else if (want === undefined) {
         if (!mayAdd(path, NEVER_ADDED.test(path))) differ("extra");

@@ -38,7 +38,7 @@ test("a service's page has its counts, dates and divergences", () => {
   expect(page).toContain("| notes | 65.5% | 100 | 59 | 11 | 20 | 10 | 2024-01-02 to 2025-03-04 | Never |");
   expect(page).toContain("| notes | 2 of 3 | 1 | `notes@1.0.0` | 7 | 2 | 0 | 1 |");
   expect(page).toContain("| notes | Search | a \\| b is not parsed |");
-  expect(page).toContain("| notes | `etag` | No | Random |");
+  expect(page).toContain("| notes | `etag` |  | Random |");
 });
 
 test("few or no recordings are said in place of a score", () => {
@@ -67,5 +67,6 @@ test("GET /services and docs/fidelity.md give the figures in specs/scores.json",
   expect(Object.fromEntries(served.map(({ name, fidelity }) => [name, fidelity]))).toEqual(scores);
   expect(scores.stripe.replay.exchanges).toBeGreaterThan(0);
   const [figures] = scoresPage(scores, {}).split("### Volatile values");
-  expect(readFileSync(packageFile("docs", "fidelity.md"), "utf8")).toContain(figures);
+  const unpadded = (text: string) => text.replace(/[ -]+/g, " ");
+  expect(unpadded(readFileSync(packageFile("docs", "fidelity.md"), "utf8"))).toContain(unpadded(figures));
 });
