@@ -5,7 +5,7 @@ const ofAccount = (field: string): string[] => [`users.get*.${field}`, `orgs.get
 
 /**
  * Every value that replay does not compare. Its JSON type is still compared, and so is the value itself if a request
- * sent it. Ids and times are not here: ids must correspond one to one, and times must agree within a minute.
+ * sent it. Ids and times are not here: ids must correspond throughout, and times must agree within a minute.
  */
 export const volatileValues: Record<string, Volatile[]> = {
   stripe: [

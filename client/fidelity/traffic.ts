@@ -28,6 +28,12 @@ export interface Exchange {
   response: Received;
 }
 
+export const httpMethod = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^[A-Z-]+$/, "is not an HTTP method");
+
 const headers = z
   .array(z.object({ name: z.string(), value: z.coerce.string() }))
   .nullish()
@@ -55,7 +61,7 @@ const harEntry = z.object({
     .pipe(z.number({ error: "is not a date and time" })),
   time: z.number().nullish(),
   request: z.object({
-    method: z.string().toUpperCase(),
+    method: httpMethod,
     url: z.string(),
     headers,
     postData: content.extend({ params: z.array(field).nullish() }).nullish(),

@@ -16,7 +16,7 @@ import {
 type Node = Record<string, unknown>;
 
 const METHODS = ["get", "put", "post", "delete", "patch", "head"];
-const SCALARS = ["string", "number", "integer", "boolean", "null"];
+const SCALARS = ["string", "number", "integer", "boolean", "null", "unknown"];
 /** An `allOf` of unions multiplies out. Past this many members it is not worth checking. */
 const MAX_COMBINATIONS = 200;
 
@@ -33,9 +33,11 @@ class SchemaReader {
   #target(reference: string): unknown {
     if (!reference.startsWith("#/")) throw new Error(`$ref "${reference}" names another file. Bundle them into one.`);
     const keys = reference.split("/").map((key) => decodeURIComponent(key).replaceAll("~1", "/").replaceAll("~0", "~"));
-    return keys
+    const target = keys
       .slice(1)
       .reduce<unknown>((at, key) => (Array.isArray(at) ? at[Number(key)] : own(nodeOf(at), key)), this.document);
+    if (target === undefined) throw new Error(`$ref "${reference}" leads nowhere.`);
+    return target;
   }
 
   /** A parameter, body or response, with references followed. */
@@ -69,7 +71,7 @@ class SchemaReader {
   #ownShape(schema: Node): Shape {
     const values = "const" in schema ? [schema.const] : listOf(schema.enum);
     const implied = schema.properties || schema.additionalProperties ? "object" : schema.items ? "array" : "unknown";
-    const types = [schema.type ?? implied].flat();
+    const types = [schema.type ?? implied].flat().map((type) => String(type).trim().toLowerCase());
     if (values.length > 0) {
       return anyOf([{ enum: values.filter(isLiteral) }, values.includes(null) || types.includes("null") ? "null" : []]);
     }
@@ -77,7 +79,9 @@ class SchemaReader {
       types.map((type) => {
         if (type === "object") return this.#object(schema);
         if (type === "array") return { items: this.shape(schema.items) };
-        return SCALARS.find((scalar) => scalar === type) ?? "unknown";
+        if (type === "file") return "unknown";
+        if (!SCALARS.includes(type)) throw new Error(`"${type}" is not a schema's type.`);
+        return type;
       }),
     );
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRecord } from "../../../world/json.ts";
-import { parseFile } from "../traffic.ts";
+import { httpMethod, parseFile } from "../traffic.ts";
 
 const texts = z.union([z.string(), z.number(), z.array(z.string())]).transform((value) => [value].flat().map(String));
 
@@ -25,7 +25,7 @@ const query = z
   );
 
 export const pactRequest = z.object({
-  method: z.string().toUpperCase(),
+  method: httpMethod,
   path: z.string().startsWith("/"),
   query,
   headers,

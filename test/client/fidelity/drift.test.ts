@@ -50,6 +50,14 @@ test.each([
   );
 });
 
+test.each([
+  [{ type: "text" }, `"text" is not a schema's type`],
+  [{ $ref: "#/components/schemas/Gone" }, "leads nowhere"],
+  [{ $ref: "other.yaml#/Id" }, "names another file"],
+])("a schema such as %j is refused, since it could hide a break", (schema, message) => {
+  expect(() => description(({ note }) => (note.properties.id = schema))).toThrow(message);
+});
+
 test.each(Object.keys(contractSources))("%s's contract has not drifted from itself", (service) => {
   const contract = loadContract(service);
   expect(
