@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ShapeChecker } from "../../../client/fidelity/contract/check.ts";
 import { Conformance } from "../../../client/fidelity/contract/conformance.ts";
 import { loadContract, loadDivergences, specFile } from "../../../client/fidelity/contract/contract.ts";
@@ -188,6 +188,9 @@ test("an answer is checked against the contract of its API version, or not at al
 
 describe("the suite's audit", () => {
   async function auditedWorld(plant) {
+    // The host prints a crash, and here one is planted.
+    const printing = vi.spyOn(console, "error").mockImplementation(() => {});
+    onTestFinished(() => printing.mockRestore());
     const world = await new InProcessHost([buggyStripe(/customers.create/, plant)]).createWorld({ preset: "empty" });
     return { world, finish: audited(world), create: () => call(world, "stripe", "POST", "/v1/customers", "name=Ada") };
   }
