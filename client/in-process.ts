@@ -14,6 +14,7 @@ import { toSessionId } from "../world/session-id.ts";
 import { SessionServer } from "../world/session-server.ts";
 import { Catalogue } from "../world/simulator.ts";
 import { MemoryStore } from "../world/store/memory-store.ts";
+import { quickJsBytes } from "./package-files.ts";
 import type { Session } from "./session.ts";
 import type { Fetch } from "./transport.ts";
 import { Worldlet } from "./worldlet.ts";
@@ -28,8 +29,13 @@ export class InProcessHost {
   readonly #presets = new Presets();
   readonly #edgeHost: EdgeHost;
 
-  constructor(profiles: readonly ServiceProfile[] = builtInServices) {
-    const catalogue = new Catalogue(profiles);
+  constructor(
+    profiles: readonly ServiceProfile[] = builtInServices,
+    private readonly origin = ORIGIN,
+  ) {
+    const catalogue = new Catalogue(profiles, async () =>
+      (await import("../simulators/openapi/index.ts")).createCustomiser(() => WebAssembly.compile(quickJsBytes())),
+    );
     const registry = new Registry(new MemoryStore(), Date.now);
     const archived = new Map<string, string>();
     const archive: Archive = {
@@ -96,7 +102,7 @@ export class InProcessHost {
 
   async createWorld(options: SessionInput = {}): Promise<Session> {
     let id: string | undefined;
-    const world = await new Worldlet({ url: ORIGIN, apiKey: "", fetch: this.fetcher(() => id) }).sessions.create(
+    const world = await new Worldlet({ url: this.origin, apiKey: "", fetch: this.fetcher(() => id) }).sessions.create(
       options,
     );
     id = world.id;

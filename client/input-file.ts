@@ -36,11 +36,11 @@ export function readInputJson(path: string): unknown {
 
 /** YAML, and so JSON too. */
 export async function readInputYaml(path: string): Promise<unknown> {
-  const { parse } = await import("yaml");
+  const { parseDocument } = await import("../world/yaml.ts");
   const text = readInputText(path);
   try {
-    return parse(text, { merge: true });
+    return parseDocument(text);
   } catch (error) {
-    throw new Error(`${path} is not valid YAML: ${messageOf(error).split(":\n", 1).join("")}`);
+    throw cannotRead(path, error);
   }
 }

@@ -6,6 +6,7 @@ import type { Fault, FaultInput } from "../world/faults/rules.ts";
 import type { ExportFile } from "../world/image.ts";
 import type { JournalEntry } from "../world/journal.ts";
 import type { ServiceConnection, SessionDescription } from "../world/meta.ts";
+import type { CompiledHandlers, Evaluation, ProxySettings } from "../world/mounts.ts";
 import type { newEndpoint } from "../world/options.ts";
 import type { Snapshot } from "../world/snapshots.ts";
 import type { EndpointView } from "../world/webhooks/registration.ts";
@@ -20,6 +21,14 @@ export type BuiltInService = "stripe" | "github" | "slack" | "linear" | "resend"
 /** Built-in services are typed as present, as they are unless `services` leaves them out. */
 export interface OpenSession extends SessionDescription {
   services: Record<BuiltInService, ServiceConnection> & Record<string, ServiceConnection>;
+}
+
+export interface MountedSpec extends ServiceConnection {
+  specId: string;
+  operations: number;
+  /** Those that hold state. */
+  collections: string[];
+  warnings: string[];
 }
 
 export interface CopyInput {
@@ -191,6 +200,28 @@ export class Session implements AsyncDisposable {
   /** Does what the outside world does, such as a buyer who approves a payment. */
   act<T = Record<string, unknown>>(service: string, action: string, params: object = {}): Promise<T> {
     return this.request("POST", `/actions/${segment(service)}/${segment(action)}`, params);
+  }
+
+  /** Serves an OpenAPI file, given as its bytes or text, or as the `specId` of an earlier upload. */
+  async mount(name: string, spec: Uint8Array | string | { specId: string }): Promise<MountedSpec> {
+    const body = typeof spec === "string" ? new TextEncoder().encode(spec) : spec;
+    const mounted = await this.request<MountedSpec>("PUT", `/services/${segment(name)}`, body);
+    await this.#refresh("GET", "");
+    return mounted;
+  }
+
+  /** Loads handlers over a service, from sources by their paths, such as `routes/v1/charges.ts`. */
+  loadHandlers(service: string, files: Record<string, string>): Promise<Omit<CompiledHandlers, "text">> {
+    return this.request("PUT", `/services/${segment(service)}/handlers`, { files });
+  }
+
+  setProxy(service: string, settings: Partial<ProxySettings>): Promise<ProxySettings> {
+    return this.request("PUT", `/services/${segment(service)}/proxy`, settings);
+  }
+
+  /** Runs code beside a service's handlers, as the REPL does. */
+  evaluate(service: string, code: string): Promise<Evaluation> {
+    return this.request("POST", `/services/${segment(service)}/eval`, { code });
   }
 
   snapshot(name: string): Promise<Snapshot> {

@@ -1,4 +1,6 @@
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
+// Wrangler recognises a WebAssembly import by its file name, so this cannot go through the package's exports.
+import quickJs from "../node_modules/@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm";
 import { builtInServices } from "../simulators/index.ts";
 import type { EdgeHost } from "../worker/edge-host.ts";
 import { Keyring } from "../worker/keyring.ts";
@@ -21,7 +23,9 @@ export interface Env {
   LOCAL?: { keyless: boolean; proxyUrl?: string };
 }
 
-const catalogue = new Catalogue(builtInServices);
+const catalogue = new Catalogue(builtInServices, async () =>
+  (await import("../simulators/openapi/index.ts")).createCustomiser(async () => quickJs),
+);
 
 function objectId(env: Env, sessionId: string): DurableObjectId | undefined {
   const bytes = fromSessionId(sessionId);

@@ -13,6 +13,12 @@ export const workerBundle: BuildOptions = {
   ...bundle,
   conditions: ["workerd", "worker"],
   external: ["cloudflare:*", "node:*"],
+  plugins: [
+    {
+      name: "leave QuickJS to the launcher",
+      setup: (bundler) => bundler.onResolve({ filter: /\.wasm$/ }, () => ({ path: "./quickjs.wasm", external: true })),
+    },
+  ],
   minifyWhitespace: true,
   minifySyntax: true,
 };

@@ -75,8 +75,8 @@ export function sessionRoutes(host: EdgeHost): Hono {
     .post("/import", async (c) => {
       const from = requester(c);
       const { label: labels, ...options } = validate(importQuery, queryOf(c));
-      const { image, archive } = readExport(controlJson(fromUtf8(await bodyOf(c, 2 * LIMITS.exportChars))));
-      for (const [hash, text] of Object.entries(archive)) await host.archive.save(hash, text);
+      const { image, texts } = readExport(controlJson(fromUtf8(await bodyOf(c, 2 * LIMITS.exportChars))), from.owner);
+      for (const [key, text] of texts) await host.archive.save(key, text);
       return secret(await host.directory.copy(from, image, { ...options, labels: Object.fromEntries(labels) }));
     })
     .all("/:id", forward)

@@ -14,7 +14,7 @@ import type { World } from "./world.ts";
 /** A call that cannot be answered until something has been sent. */
 export interface PendingCall {
   send: Outbound;
-  finish(outcome: Outcome): Answer;
+  finish(outcome: Outcome): Answer | PendingCall;
 }
 
 export function toRequest(message: Message, service: Service, handles?: Handles): ApiRequest {
@@ -65,22 +65,20 @@ export class Call {
   run(): Answer | PendingCall {
     return this.#transact((context) => {
       const plan = planFaults({ context, service: this.#service, request: this.#request }, this.#route?.id);
-      const result = plan.instead ?? this.#guard(context, () => this.#dispatch(context));
-      if (!("send" in result)) return this.#finish(context, result, plan);
-      const { url, headers, body } = result.send;
-      const { reveal } = this.handles;
-      return {
-        send: { ...result.send, url: reveal(url), headers: this.handles.revealHeaders(headers), body: reveal(body) },
-        finish: (outcome) =>
-          this.#transact((later) =>
-            this.#finish(
-              later,
-              this.#guard(later, () => result.resume(later, outcome)),
-              plan,
-            ),
-          ),
-      };
+      return this.#conclude(context, plan.instead ?? this.#guard(context, () => this.#dispatch(context)), plan);
     });
+  }
+
+  #conclude(context: Context, result: Answer | Detour, plan: FaultPlan): Answer | PendingCall {
+    if (!("send" in result)) return this.#finish(context, result, plan);
+    const { url, headers, body } = result.send;
+    const { reveal } = this.handles;
+    const resume = (later: Context, outcome: Outcome): Reply | Detour =>
+      this.#guard(later, () => result.resume(later, outcome));
+    return {
+      send: { ...result.send, url: reveal(url), headers: this.handles.revealHeaders(headers), body: reveal(body) },
+      finish: (outcome) => this.#transact((later) => this.#conclude(later, resume(later, outcome), plan)),
+    };
   }
 
   #transact<T>(work: (context: Context) => T): T {

@@ -2,12 +2,14 @@ import { z } from "zod";
 import { sha256Hex } from "./bytes.ts";
 import { canonicalJson, decodeStored, isRecord, own } from "./json.ts";
 import { LIMITS } from "./limits.ts";
+import { mountHashes, mountsIn, uploadKey } from "./mounts.ts";
 import { worldSettings } from "./options.ts";
 import { refuse, validate } from "./problem.ts";
 import type { Endpoint } from "./service.ts";
 import type { Session } from "./session.ts";
 import { requireSnapshot } from "./snapshots.ts";
-import { FORMAT, HOOKS, WORLD } from "./store/keys.ts";
+import { FORMAT, HOOKS, MOUNTS, WORLD } from "./store/keys.ts";
+import { SortedMap } from "./store/sorted-map.ts";
 import { dump, type Entry } from "./store/store.ts";
 import { isEndpointKey } from "./webhooks/endpoints.ts";
 
@@ -65,19 +67,26 @@ export function withEndpointsDisabled(entries: Image["entries"]): Image["entries
 const checksumOf = ({ settings, presets, entries }: Image): string =>
   sha256Hex(canonicalJson({ settings, presets }) + JSON.stringify(entries satisfies Entry[]));
 
-const hashesIn = (source: Image): string[] => Object.values(source.presets);
+/** Where the archive keeps each piece of text that the image refers to, by its hash. */
+export function archiveKeys({ presets, entries }: Image, owner: string): Map<string, string> {
+  const uploads = mountHashes(mountsIn(new SortedMap(entries.filter(([key]) => key === MOUNTS))));
+  return new Map([
+    ...Object.values(presets).map((preset) => [preset, preset] as const),
+    ...uploads.map((upload) => [upload, uploadKey(owner, upload)] as const),
+  ]);
+}
 
 export async function exportSession(session: Session): Promise<ExportFile> {
   const whole = await takeImage(session);
   const archive: Record<string, string> = {};
-  for (const wanted of hashesIn(whole)) {
-    archive[wanted] = (await session.host.archive.load(wanted)) ?? refuse(500, `The archive has lost ${wanted}.`);
+  for (const [wanted, key] of archiveKeys(whole, session.meta.owner)) {
+    archive[wanted] = (await session.host.archive.load(key)) ?? refuse(500, `The archive has lost ${wanted}.`);
   }
   return { worldlet: "export", format: FORMAT, checksum: checksumOf(whole), ...whole, archive };
 }
 
 /** Checks the whole file before any of it is used. */
-export function readExport(input: unknown): { image: Image; archive: Record<string, string> } {
+export function readExport(input: unknown, owner: string): { image: Image; texts: [key: string, text: string][] } {
   if (!isRecord(input) || input.worldlet !== "export") refuse(400, "This is not a Worldlet export.");
   if (input.format !== FORMAT) {
     refuse(
@@ -87,10 +96,11 @@ export function readExport(input: unknown): { image: Image; archive: Record<stri
   }
   const { archive, checksum, ...file } = validate(exportFile, input);
   const whole = validate(image, file);
-  const intact = hashesIn(whole).every((wanted) => sha256Hex(own(archive, wanted) ?? "") === wanted);
-  if (!intact || checksum !== checksumOf(whole)) refuse(400, "This export is damaged: it does not match its checksum.");
-  return {
-    image: whole,
-    archive: Object.fromEntries(Object.entries(archive).filter(([key]) => hashesIn(whole).includes(key))),
-  };
+  const damaged = (): never => refuse(400, "This export is damaged: it does not match its checksum.");
+  if (checksum !== checksumOf(whole)) damaged();
+  const texts = Array.from(archiveKeys(whole, owner), ([wanted, key]): [string, string] => {
+    const text = own(archive, wanted) ?? "";
+    return sha256Hex(text) === wanted ? [key, text] : damaged();
+  });
+  return { image: whole, texts };
 }

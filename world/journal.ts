@@ -22,6 +22,8 @@ export interface JournalEntry {
   request: { method: string; path: string; query: string; headers: HeaderMap; body: string };
   /** The status is 0 where a fault closed the connection. */
   response: { status: number; headers: HeaderMap; body: string };
+  /** How a service made from a spec, or one with handlers, came by its answer. */
+  answer?: string | undefined;
   /** The fault that decided the answer, and all that touched it. */
   fault: FaultHit | null;
   faults: FaultHit[];
@@ -101,6 +103,7 @@ export function journal(context: Context, { source, operation, request, reply, f
       headers: reply.headers,
       body: keptBody(reply.headers, reply.body.length, () => bodyText(reply)),
     },
+    answer: reply.headers["worldlet-answer"],
     fault: faults.at(-1) ?? null,
     faults,
     changes: source === "job" ? [] : netChanges(tx),

@@ -29,6 +29,8 @@ export interface Operation extends NamedRoute {
   summary?: string;
   /** The query or body parameters, without those in the path. Tools and docs are derived from it. */
   params?: z.ZodType;
+  /** The same as JSON Schema, for an operation that has no zod schema. */
+  inputSchema?(): Record<string, unknown>;
   /** Not part of the provider's API reference: a hosted page, an upload URL, a git endpoint. */
   auxiliary?: boolean;
   handle(context: Context, request: ApiRequest): Reply | Detour;
@@ -47,7 +49,7 @@ export type Outcome = { status: number; headers: HeaderMap; body: string } | { e
 /** Returned by an operation that must hear from the user's server first. `resume` runs in a second transaction. */
 export interface Detour {
   send: Outbound;
-  resume(context: Context, outcome: Outcome): Reply;
+  resume(context: Context, outcome: Outcome): Reply | Detour;
 }
 
 /** What the outside world does, such as a buyer who approves a payment. */
@@ -159,6 +161,8 @@ export interface Service {
   select?(request: ApiRequest): Operation | undefined;
   /** Encodes a call's parameters, for `setup`, presets and tools. The default is a query string or a JSON body. */
   encode?(route: Route, params: unknown): { query?: string; body?: string; contentType?: string };
+  /** Something to wait for before a call can run synchronously, if there is anything. */
+  ready?(): Promise<void> | undefined;
   failure(failure: Failure, request: ApiRequest): Reply;
   quotaHeaders?(quota: Quota, wallTime: number): HeaderMap;
   /** Whether a reply is an error, for providers that answer errors with 200. */

@@ -1,14 +1,15 @@
-import { Call } from "./call.ts";
+import { Call, type PendingCall } from "./call.ts";
 import { Handles } from "./handles.ts";
 import type { SessionHost } from "./host.ts";
 import type { Answer, Message } from "./http.ts";
+import { own } from "./json.ts";
 import { LIMITS } from "./limits.ts";
 import { listingOf, type SessionMeta } from "./meta.ts";
+import { type HandledService, type Mount, mountedProfile, mountsIn, uploadKey } from "./mounts.ts";
 import { unknownName } from "./names.ts";
 import { refuse, refuseField } from "./problem.ts";
-import type { ServiceProfile } from "./service.ts";
-import type { Simulator } from "./simulator.ts";
-import { META } from "./store/keys.ts";
+import { Simulator } from "./simulator.ts";
+import { META, MOUNTS } from "./store/keys.ts";
 import type { Effect } from "./store/transaction.ts";
 import { iso, SECOND } from "./time.ts";
 import { Courier } from "./webhooks/courier.ts";
@@ -47,12 +48,42 @@ export class Session {
     this.host.store.commit([[META, JSON.stringify(this.meta)]]);
   }
 
-  profiles(): ServiceProfile[] {
-    return this.meta.settings.services.flatMap((name) => this.host.catalogue.profiles.get(name) ?? []);
+  profiles(): Simulator["profile"][] {
+    const specs = Object.entries(mountsIn(this.host.store)).flatMap(([name, { spec }]) => (spec ? [name] : []));
+    const builtIn = this.meta.settings.services.filter((name) => !specs.includes(name));
+    return [...builtIn.flatMap((name) => this.host.catalogue.profiles.get(name) ?? []), ...specs.map(mountedProfile)];
   }
 
   get serviceNames(): string[] {
     return this.profiles().map(({ name }) => name);
+  }
+
+  /** A service as it is beneath any handlers: made from its spec, or else built in. */
+  async unhandled(name: string): Promise<Simulator> {
+    const { host, meta } = this;
+    const { spec } = own(mountsIn(host.store), name) ?? {};
+    if (spec) {
+      const opened = await host.catalogue.uploads.spec(host.archive, uploadKey(meta.owner, spec));
+      return new Simulator(
+        mountedProfile(name),
+        opened?.service ?? refuse(500, `The spec of ${name} is no longer stored.`),
+      );
+    }
+    const simulator = meta.settings.services.includes(name) ? await host.catalogue.load(name) : undefined;
+    if (simulator) return simulator;
+    const leftOut = host.catalogue.profiles.has(name);
+    return refuse(
+      404,
+      leftOut ? `This session was created without ${name}.` : unknownName("service", name, this.serviceNames),
+    );
+  }
+
+  async overlaid({ service }: Simulator, { handlers, proxy }: Mount): Promise<HandledService> {
+    const { archive, catalogue } = this.host;
+    const text =
+      handlers &&
+      ((await archive.load(uploadKey(this.meta.owner, handlers))) ?? refuse(500, "The handlers are no longer stored."));
+    return (await (await catalogue.uploads.customiser()).handlers()).overlay(service, text, proxy);
   }
 
   /** Loads a service into the world when it is first needed. */
@@ -60,22 +91,27 @@ export class Session {
     const installed = this.world.simulators.get(name);
     if (installed) return installed;
     const { host, meta } = this;
-    const simulator = meta.settings.services.includes(name) ? await host.catalogue.load(name) : undefined;
-    if (!simulator) {
-      const leftOut = host.catalogue.profiles.has(name);
-      refuse(
-        404,
-        leftOut ? `This session was created without ${name}.` : unknownName("service", name, this.serviceNames),
-      );
-    }
-    const preset = await host.presets.open(simulator, meta.settings, host, meta.presets[name]);
+    const mounts = host.store.get(MOUNTS);
+    const mount = own(mountsIn(host.store), name) ?? {};
+    const base = await this.unhandled(name);
+    const preset = mount.spec ? undefined : await host.presets.open(base, meta.settings, host, meta.presets[name]);
+    const simulator =
+      mount.handlers || mount.proxy ? new Simulator(base.profile, await this.overlaid(base, mount)) : base;
     this.requireLive();
-    if (meta.presets[name] === undefined) {
+    if (host.store.get(MOUNTS) !== mounts) return this.simulator(name);
+    if (preset && meta.presets[name] === undefined) {
       meta.presets[name] = preset.hash;
       this.saveMeta();
     }
-    this.world.install(simulator, preset.entries);
+    this.world.install(simulator, preset?.entries);
     return simulator;
+  }
+
+  /** To be called when what is mounted under a name has changed. */
+  unload(name: string): void {
+    this.world.simulators.delete(name);
+    this.world.presets.delete(name);
+    this.world.storeChanged();
   }
 
   /** The same, for a service that a request's body names. */
@@ -120,14 +156,18 @@ export class Session {
   async call(service: string, message: Message, serviceUrl?: string): Promise<Answer> {
     const simulator = await this.simulator(service);
     await this.catchUp();
-    this.requireLive();
-    const result = new Call(this.world, simulator, this.handles(service, serviceUrl), message).run();
-    if (!("send" in result)) return result;
     const { signal } = this.courier;
     const limits = { timeoutMs: DETOUR_TIMEOUT_MS, maxBytes: LIMITS.requestBytes };
-    const outcome = await send(result.send, { reach: this.host.reach, signal, ...limits });
-    if (signal.aborted) refuse(409, "The session was reset or deleted during this call.");
-    return result.finish(outcome);
+    const call = new Call(this.world, simulator, this.handles(service, serviceUrl), message);
+    for (let step = (): Answer | PendingCall => call.run(); ; ) {
+      for (let waiting = simulator.service.ready?.(); waiting; waiting = simulator.service.ready?.()) await waiting;
+      this.requireLive();
+      const result = step();
+      if (!("send" in result)) return result;
+      const outcome = await send(result.send, { reach: this.host.reach, signal, ...limits });
+      if (signal.aborted) refuse(409, "The session was reset or deleted during this call.");
+      step = () => result.finish(outcome);
+    }
   }
 
   #actOn(effects: Effect[]): void {

@@ -1,6 +1,7 @@
 import { utf8 } from "./bytes.ts";
 import type { ApiRequest, HeaderMap, Message, Reply } from "./http.ts";
 import { isRecord } from "./json.ts";
+import { type Customiser, Uploads } from "./mounts.ts";
 import { type Match, Router } from "./router.ts";
 import type { NamedRoute, Operation, Service, ServiceProfile } from "./service.ts";
 
@@ -27,7 +28,7 @@ export class Simulator {
   readonly #router: Router<NamedRoute>;
 
   constructor(
-    readonly profile: ServiceProfile,
+    readonly profile: Omit<ServiceProfile, "load">,
     readonly service: Service,
   ) {
     this.#router = new Router([...service.operations, ...service.routes]);
@@ -69,7 +70,13 @@ export class Catalogue {
   readonly profiles: ReadonlyMap<string, ServiceProfile>;
   readonly #loaded = new Map<string, Simulator>();
 
-  constructor(profiles: readonly ServiceProfile[]) {
+  readonly uploads: Uploads;
+
+  constructor(
+    profiles: readonly ServiceProfile[],
+    loadCustomiser: () => Promise<Customiser> = () => Promise.reject(new Error("This host takes no specs or handlers")),
+  ) {
+    this.uploads = new Uploads(loadCustomiser);
     this.profiles = new Map(profiles.map((profile) => [profile.name, profile]));
   }
 

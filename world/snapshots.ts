@@ -1,9 +1,10 @@
-import { decodeStored } from "./json.ts";
+import { decodeStored, sameJson } from "./json.ts";
 import { LIMITS } from "./limits.ts";
+import { mountsIn } from "./mounts.ts";
 import { unknownName } from "./names.ts";
 import { refuse } from "./problem.ts";
 import type { Session } from "./session.ts";
-import { OUTBOX, SEED, SNAPSHOTS, SOCKETS, WORLD } from "./store/keys.ts";
+import { MOUNTS, OUTBOX, SEED, SNAPSHOTS, SOCKETS, WORLD } from "./store/keys.ts";
 import { type Entry, type Readable, under, walk } from "./store/store.ts";
 import { iso } from "./time.ts";
 
@@ -53,6 +54,14 @@ export function deleteSnapshot(session: Session, name: string): void {
 export function restoreSnapshot(session: Session, name: string, seed?: number): void {
   const prefix = requireSnapshot(session, name);
   const writes: Entry[] = seed === undefined ? [] : [[SEED, String(seed)]];
+  // What was mounted since the snapshot stays, as webhook endpoints do.
+  const current = mountsIn(session.host.store);
+  const mounts = { ...current };
+  for (const [service, mount] of Object.entries(mountsIn(snapshotView(session.host.store, prefix)))) {
+    mounts[service] = { ...current[service], ...mount };
+    if (!sameJson(mounts[service], current[service])) session.unload(service);
+  }
+  if (Object.keys(mounts).length > 0) writes.push([MOUNTS, JSON.stringify(mounts)]);
   session.courier.cancel();
   session.host.closeSockets(1012, "The session was reset");
   session.host.store.rearrange({ clear: [WORLD, OUTBOX, `${SOCKETS}open/`], copy: [[prefix, WORLD]], writes });

@@ -6,6 +6,7 @@ import { addCalls } from "./calls.ts";
 import { addClock } from "./clock.ts";
 import { addFaults } from "./faults.ts";
 import { addFidelityCommands } from "./fidelity.ts";
+import { addMock, addMount, addRepl } from "./mock.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
 import { addSessions } from "./sessions.ts";
@@ -15,7 +16,18 @@ const program = new Command("worldlet")
   .version(VERSION)
   .enablePositionalOptions();
 
-for (const addCommand of [addServe, addRun, addSessions, addFaults, addClock, addCalls, addFidelityCommands])
+for (const addCommand of [
+  addServe,
+  addMock,
+  addMount,
+  addRepl,
+  addRun,
+  addSessions,
+  addFaults,
+  addClock,
+  addCalls,
+  addFidelityCommands,
+])
   addCommand(program);
 
 // A reader such as `head` may close the pipe early.

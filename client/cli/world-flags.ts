@@ -24,20 +24,23 @@ function webhookFlag(text: string, earlier: WorldFlags["webhook"] = []): WorldFl
 export const profileOption = (): Option =>
   new Option("--profile <name>", "a ready-made set of faults").choices(Object.keys(FAULT_PROFILES));
 
-/** The flags of every command that creates a session. */
-export function withWorldFlags(command: Command): Command {
+/** The flags of every command that creates a session. One that is not `listed` has no name, labels or expiry. */
+export function withWorldFlags(command: Command, { listed } = { listed: true }): Command {
+  if (listed) {
+    command
+      .option("--services <names>", "only these services, with commas between", commaList)
+      .option("--ttl <duration>", "such as 90s, 15m or 2h (default: 1h)")
+      .option("--name <name>", "reuse the live session of this name")
+      .option("--replace", "start the named session anew if its options differ")
+      .option("--label <name=value>", "repeatable", namedValue);
+  }
   return command
-    .option("--services <names>", "only these services, with commas between", commaList)
     .addOption(new Option("--preset <name>", "the data to start with (default: company)").choices(["company", "empty"]))
     .option("--seed <n>", "drives ids and randomness (default: 1)", wholeNumber(0))
     .addOption(new Option("--clock <mode>", "(default: manual)").choices(["manual", "real"]))
     .option("--start <time>", "where the clock starts, in ISO 8601")
     .addOption(new Option("--auth <mode>", "(default: lenient)").choices(["lenient", "strict"]))
     .addOption(new Option("--unsupported <mode>", "for parameters that are not simulated").choices(["refuse", "warn"]))
-    .option("--ttl <duration>", "such as 90s, 15m or 2h (default: 1h)")
-    .option("--name <name>", "reuse the live session of this name")
-    .option("--replace", "start the named session anew if its options differ")
-    .option("--label <name=value>", "repeatable", namedValue)
     .option("--webhook <service=url>", "send the service's events here; repeatable", webhookFlag)
     .addOption(profileOption())
     .option("--options <file>", "session options as JSON or YAML, which flags override");

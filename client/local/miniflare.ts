@@ -3,6 +3,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { isRecord } from "../../world/json.ts";
+import { quickJsBytes } from "../package-files.ts";
 
 export interface RuntimeOptions {
   script: string;
@@ -57,7 +58,10 @@ async function launch(options: RuntimeOptions): Promise<Runtime> {
     () =>
       new Miniflare({
         name: "worldlet",
-        modules: [{ type: "ESModule", path: "/worker.js", contents: options.script }],
+        modules: [
+          { type: "ESModule", path: "/worker.js", contents: options.script },
+          { type: "CompiledWasm", path: "/quickjs.wasm", contents: quickJsBytes() },
+        ],
         modulesRoot: "/",
         compatibilityDate: "2026-04-01",
         compatibilityFlags: ["nodejs_compat"],

@@ -62,17 +62,17 @@ export function nestFields(fields: Iterable<[name: string, value: string]>): For
   return form;
 }
 
-/** Decodes a form or a query string, and refuses broken percent-encoding where `URLSearchParams` would guess. */
-export function decodeForm(text: string): FormObject {
+/** The fields of a form or a query string. Broken percent-encoding is refused, where `URLSearchParams` would guess. */
+export function splitForm(text: string): [name: string, value: string][] {
   const pairs = text.split("&", MAX_FIELDS + 1);
   if (pairs.length > MAX_FIELDS) throw new FormError(`a form may have ${MAX_FIELDS} fields at most`);
-  return nestFields(
-    pairs.map((pair) => {
-      const equals = pair.includes("=") ? pair.indexOf("=") : pair.length;
-      return [decodePart(pair.slice(0, equals)), decodePart(pair.slice(equals + 1))];
-    }),
-  );
+  return pairs.filter(Boolean).map((pair) => {
+    const equals = pair.includes("=") ? pair.indexOf("=") : pair.length;
+    return [decodePart(pair.slice(0, equals)), decodePart(pair.slice(equals + 1))];
+  });
 }
+
+export const decodeForm = (text: string): FormObject => nestFields(splitForm(text));
 
 /** Turns `{ "0": a, "1": b }` into `[a, b]`, and leaves anything else as it is. */
 export function indexedToList(value: unknown): unknown {

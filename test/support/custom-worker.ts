@@ -8,7 +8,7 @@ export async function bundleWorker(entry: string, plugins = []) {
     entryPoints: [entry],
     write: false,
     outfile: "worker.js",
-    plugins,
+    plugins: [...workerBundle.plugins, ...plugins],
   });
   return outputFiles.find(({ path }) => path.endsWith("worker.js")).text;
 }

@@ -8,6 +8,7 @@ import { episodeRoutes } from "./episodes.ts";
 import { faultRoutes } from "./faults.ts";
 import { inspectionRoutes } from "./inspection.ts";
 import { lifecycleRoutes } from "./lifecycle.ts";
+import { mountRoutes } from "./mounts.ts";
 import type { ControlRoute } from "./route.ts";
 import { webhookRoutes } from "./webhooks.ts";
 
@@ -19,6 +20,7 @@ export const sessionRoutes: readonly ControlRoute[] = [
   ...webhookRoutes,
   ...inspectionRoutes,
   ...episodeRoutes,
+  ...mountRoutes,
 ];
 
 const router = new Router(sessionRoutes);

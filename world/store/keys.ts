@@ -19,6 +19,7 @@ export const SNAPSHOTS = "snap/";
 export const WORLD = "w/";
 export const CLOCK = "w/clock";
 export const SEED = "w/seed";
+export const MOUNTS = "w/mounts";
 export const FAULTS = "w/faults";
 export const CALLS = "w/call/";
 export const SERVICES = "w/s/";

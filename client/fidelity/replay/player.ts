@@ -56,7 +56,7 @@ export class Player implements Stage {
 
   constructor(
     readonly world: Session,
-    { name, hosts }: ServiceProfile,
+    { name, hosts }: Pick<ServiceProfile, "name" | "hosts">,
     readonly scenario: Exchange[],
   ) {
     const connection = own(world.services, name);

@@ -1,0 +1,111 @@
+import { existsSync, statSync } from "node:fs";
+import { builtInServices } from "../../simulators/index.ts";
+import type { CompiledSpec } from "../../simulators/openapi/spec.ts";
+import type { CoveredRoute } from "../../world/coverage.ts";
+import { messageOf } from "../../world/json.ts";
+import { LIMITS } from "../../world/limits.ts";
+import type { ProxySettings } from "../../world/mounts.ts";
+import { unknownName } from "../../world/names.ts";
+import { DAY, SECOND } from "../../world/time.ts";
+import { stopRequested } from "../cli/signals.ts";
+import { forgetToken, rememberToken } from "../cli/tokens.ts";
+import { sessionInputOf, type WorldFlags } from "../cli/world-flags.ts";
+import { InProcessHost } from "../in-process.ts";
+import type { Session } from "../session.ts";
+import { type Forward, openFrontDoor } from "./front-door.ts";
+import { scaffold } from "./scaffold.ts";
+import { HandlerSync, printWarnings } from "./sync.ts";
+
+export interface ProxyFlags {
+  proxyUrl?: string;
+  allowProxy?: string[];
+}
+
+export interface MockFlags extends WorldFlags, ProxyFlags {
+  port: number;
+  scaffold: boolean;
+}
+
+const MOUNTED_NAME = "api";
+
+/** Compiles a spec here and mounts it. */
+export async function mountSpec(session: Session, name: string, location: string): Promise<CompiledSpec> {
+  const text = await (await import("./load-spec.ts")).compileSpec(location);
+  printWarnings((await session.mount(name, text)).warnings);
+  return new (await import("../../simulators/openapi/spec.ts")).CompiledSpec(text);
+}
+
+export async function applyProxyFlags(
+  session: Session,
+  service: string,
+  { proxyUrl, allowProxy }: ProxyFlags,
+): Promise<void> {
+  const settings: ProxySettings = { url: proxyUrl, paths: proxyUrl ? { "/": true } : {}, allow: allowProxy ?? [] };
+  if (proxyUrl || allowProxy) await session.setProxy(service, settings);
+}
+
+/** A project's own `routes` folder must not fill with handlers unasked. */
+const defaultFolder = (): string =>
+  existsSync("routes/_.context.ts") || existsSync("counterfact-types") ? "." : "mock";
+
+function builtInNamed(source: string): string | undefined {
+  const names = builtInServices.map(({ name }) => name);
+  const isFile = existsSync(source) && statSync(source).isFile();
+  if (isFile || /[./\\]/.test(source)) return undefined;
+  if (!names.includes(source.toLowerCase()))
+    throw new Error(`There is no file "${source}", and it is an ${unknownName("service", source, names)}`);
+  return source.toLowerCase();
+}
+
+export async function mock(source: string, folder = defaultFolder(), flags: MockFlags): Promise<void> {
+  const builtIn = builtInNamed(source);
+  const service = builtIn ?? MOUNTED_NAME;
+  const stopping = stopRequested();
+  let opened: (forward: Forward) => void = () => {};
+  const ready = new Promise<Forward>((resolve) => {
+    opened = resolve;
+  });
+  const { server, origin } = await openFrontDoor(flags.port, async (target, init) => (await ready)(target, init));
+  try {
+    const options = {
+      ...(await sessionInputOf(flags)),
+      services: builtIn ? [builtIn] : [],
+      ttl: LIMITS.ttlMs / SECOND,
+    };
+    const world = await new InProcessHost(builtInServices, origin).createWorld(options);
+    setInterval(() => world.renew(), DAY).unref();
+    const spec = builtIn ? undefined : await mountSpec(world, service, source);
+    await applyProxyFlags(world, service, flags);
+    const sync = new HandlerSync(world, service, folder);
+    await sync.start();
+
+    const ownPath = new RegExp(`^/(s|sessions)/${world.id}`);
+    opened(async (target, init) => {
+      // So that a call made straight after a save already sees it.
+      await sync.refresh();
+      return world.fetch(ownPath.test(target) ? origin + target : `${world.url}/${service}${target}`, init);
+    });
+    rememberToken(world);
+    console.log(
+      `Serving ${spec?.index.title.replace(/\p{Cc}/gu, " ") ?? service} on ${origin}, with handlers from ${folder}`,
+    );
+    console.log(`Other commands reach it with --url ${origin} --session ${world.id}`);
+
+    const { operations } = await world.request<{ operations: CoveredRoute[] }>("GET", `/services/${service}`);
+    const simulated = operations.filter(({ simulated }) => simulated);
+    const scaffolding =
+      flags.scaffold &&
+      scaffold(folder, simulated, spec).catch((error) => printWarnings([`Cannot scaffold: ${messageOf(error)}`]));
+    sync.watch();
+    const interactive = process.stdin.isTTY && process.stdout.isTTY;
+    await Promise.race([stopping, ...(interactive ? [(await import("./repl.ts")).openRepl(world, service)] : [])]);
+    await scaffolding;
+    forgetToken(world.id);
+    await world.delete();
+  } finally {
+    server.closeAllConnections();
+    server.close();
+  }
+  // A REPL that a signal cut short still holds the terminal.
+  process.exit();
+}

@@ -1,0 +1,45 @@
+import RandExp from "randexp";
+import { RE2JS } from "re2js";
+import type { Random } from "../../../world/index.ts";
+
+const MAX_CACHED = 500;
+const MAX_PATTERN = 2000;
+const MAX_SAMPLE = 4096;
+const compiled = new Map<string, RE2JS | undefined>();
+
+/** A user's pattern runs in linear time, or one request could stall every session. That rules out look-arounds. */
+export function compilePattern(pattern: string): RE2JS | undefined {
+  if (compiled.size > MAX_CACHED) compiled.clear();
+  if (!compiled.has(pattern)) {
+    try {
+      compiled.set(pattern, pattern.length > MAX_PATTERN ? undefined : RE2JS.compile(RE2JS.translateRegExp(pattern)));
+    } catch {
+      compiled.set(pattern, undefined);
+    }
+  }
+  return compiled.get(pattern);
+}
+
+/** True for a pattern that cannot be checked. */
+export const matchesPattern = (pattern: string, text: string): boolean =>
+  compilePattern(pattern)?.matcher(text).find() ?? true;
+
+/** Text that should match. `stretch` is how often `*` and `+` may repeat. */
+export function samplePattern(pattern: string, random: Random, stretch: number): string | undefined {
+  const repeats = Array.from(pattern.matchAll(/\{(\d+)/g), ([, count]) => Number(count));
+  // Nested counts multiply without drawing a number, so the step limit below would not see them.
+  if (pattern.length > MAX_PATTERN || repeats.some((count) => count > MAX_SAMPLE)) return undefined;
+  let steps = 0;
+  try {
+    const sampler = new RandExp(pattern);
+    sampler.max = stretch;
+    sampler.defaultRange.subtract(32, 47).subtract(58, 64).subtract(91, 96).subtract(123, 126).add(45).add(46).add(95);
+    sampler.randInt = (min, max) => {
+      if (steps++ > MAX_SAMPLE) throw new RangeError("The pattern asks for too much text");
+      return random.integer(min, Math.min(max, min + 62));
+    };
+    return sampler.gen();
+  } catch {
+    return undefined;
+  }
+}

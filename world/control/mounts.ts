@@ -1,0 +1,197 @@
+import { z } from "zod";
+import { fromUtf8 } from "../bytes.ts";
+import { Call } from "../call.ts";
+import { recordsPrefix } from "../collection.ts";
+import { coverageOf } from "../coverage.ts";
+import { messageOf, own } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { describe } from "../meta.ts";
+import {
+  type EvaluationHost,
+  hashOf,
+  type Mount,
+  mountsIn,
+  type OpenSpec,
+  proxySettings,
+  uploadKey,
+} from "../mounts.ts";
+import { refuse, refuseField } from "../problem.ts";
+import type { Session } from "../session.ts";
+import { MOUNTS, servicePrefix } from "../store/keys.ts";
+import { first, under } from "../store/store.ts";
+import { FileError } from "../text-file.ts";
+import { VERSION } from "../version.ts";
+import { targetRefusal } from "../webhooks/target.ts";
+import { revealed, route } from "./route.ts";
+
+const mountOf = (session: Session, name: string): Mount => own(mountsIn(session.host.store), name) ?? {};
+
+function changeMount(session: Session, name: string, changes: Mount): void {
+  const mounts = { ...mountsIn(session.host.store), [name]: { ...mountOf(session, name), ...changes } };
+  if (Object.keys(mounts).length > LIMITS.mounts)
+    refuse(409, `A session may have ${LIMITS.mounts} services with a spec or handlers.`);
+  session.requireLive();
+  session.host.store.commit([[MOUNTS, JSON.stringify(mounts)]]);
+  session.unload(name);
+}
+
+function requireMountable(session: Session, name: string): void {
+  if (!/^[a-z][a-z0-9]{0,11}$/.test(name) || name === "mcp") {
+    refuseField(
+      "name",
+      'a service\'s name is a lower-case letter and up to 11 more letters or digits, and is not "mcp"',
+    );
+  }
+  const records = under(recordsPrefix(servicePrefix(name), "").slice(0, -1));
+  if (!mountOf(session, name).spec && first(session.host.store, records)) {
+    refuse(409, `The built-in ${name} already holds this session's records. Mount the spec under another name.`);
+  }
+}
+
+/** The `specId` of a body that is `{"specId": …}`, and not a file. */
+function specIdIn(body: Uint8Array): string | undefined {
+  return body.length > 200 ? undefined : /^\s*\{\s*"specId"\s*:\s*"([^"]*)"\s*\}\s*$/.exec(fromUtf8(body))?.[1];
+}
+
+/** A file is compiled once: the archive remembers which spec its bytes gave. */
+async function storeSpec({ host, meta }: Session, file: Uint8Array): Promise<[string, OpenSpec]> {
+  const { archive, catalogue } = host;
+  const givenId = specIdIn(file);
+  if (givenId !== undefined && !/^[0-9a-f]{64}$/.test(givenId))
+    refuseField("specId", "give the one that mounting the file answered with");
+  const sourceKey = uploadKey(meta.owner, `${VERSION}/${await hashOf(file)}`);
+  const knownId = givenId ?? (await archive.load(sourceKey));
+  const known =
+    knownId === undefined ? undefined : await catalogue.uploads.spec(archive, uploadKey(meta.owner, knownId));
+  if (knownId !== undefined && known) return [knownId, known];
+  if (givenId !== undefined) refuse(404, "No spec with this specId has been uploaded with this key.");
+
+  let text: string;
+  let spec: OpenSpec | undefined;
+  try {
+    text = (await catalogue.uploads.customiser()).compileSpec(file);
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    refuse(
+      /too heavy|more than \d+ bytes/.test(error.message) ? 413 : 400,
+      `The spec cannot be loaded: ${error.message}`,
+    );
+  }
+  const specId = await hashOf(text);
+  try {
+    spec = await catalogue.uploads.spec(archive, uploadKey(meta.owner, specId), text);
+  } catch (error) {
+    refuse(400, `The compiled spec is damaged: ${messageOf(error).slice(0, 300)}`);
+  }
+  await archive.save(uploadKey(meta.owner, specId), text);
+  await archive.save(sourceKey, specId);
+  return [specId, spec ?? refuse(500, "The spec was not kept.")];
+}
+
+const files = z
+  .record(z.string().min(1).max(500), z.string())
+  .refine((table) => Object.keys(table).length <= LIMITS.handlerFiles, `there may be ${LIMITS.handlerFiles} at most`)
+  .refine(
+    (table) => Object.values(table).join("").length <= LIMITS.handlerChars,
+    `they may hold ${LIMITS.handlerChars} characters in all`,
+  );
+
+export const mountRoutes = [
+  route(
+    {
+      id: "mountSpec",
+      method: "PUT",
+      path: "/services/{name}",
+      summary: "Serve an OpenAPI file as a service. The body is the file, or {specId}",
+      rawBody: true,
+    },
+    async (session, { param, message }) => {
+      const name = param("name");
+      requireMountable(session, name);
+      const [specId, { service, warnings, collections }] = await storeSpec(session, message.body);
+      changeMount(session, name, { spec: specId });
+      const connection = describe(session, { withToken: false }).services[name];
+      return { ...connection, specId, operations: service.operations.length, collections, warnings };
+    },
+  ),
+
+  route(
+    {
+      id: "getSessionService",
+      method: "GET",
+      path: "/services/{name}",
+      summary: "A service's operations, spec and proxy settings",
+    },
+    async (session, { param }) => {
+      const { service } = await session.simulator(param("name"));
+      const { spec, proxy } = mountOf(session, param("name"));
+      return { specId: spec ?? null, proxy: proxy ?? null, operations: coverageOf(service) };
+    },
+  ),
+
+  route(
+    {
+      id: "loadHandlers",
+      method: "PUT",
+      path: "/services/{name}/handlers",
+      summary: "Load handlers over a service, in place of any earlier ones. Their state is kept",
+      body: z.strictObject({ files }),
+    },
+    async (session, { param, body }) => {
+      const { archive, catalogue } = session.host;
+      await session.simulator(param("name"));
+      const { text, ...report } = (await (await catalogue.uploads.customiser()).handlers()).compile(body.files);
+      const hash = await hashOf(text);
+      await archive.save(uploadKey(session.meta.owner, hash), text);
+      changeMount(session, param("name"), { handlers: hash });
+      return report;
+    },
+  ),
+
+  route(
+    {
+      id: "setProxy",
+      method: "PUT",
+      path: "/services/{name}/proxy",
+      summary: "Name the upstreams that a service may proxy to",
+      body: proxySettings,
+    },
+    async (session, { param, body }) => {
+      await session.simulator(param("name"));
+      for (const [field, url] of [["url", body.url], ...body.allow.map((allowed, at) => [`allow.${at}`, allowed])]) {
+        const refusal = url === undefined ? undefined : targetRefusal(url, session.host.reach);
+        if (refusal) refuseField(field ?? "", refusal);
+      }
+      if (!body.url && Object.values(body.paths).includes(true)) refuseField("url", "a proxied path needs an upstream");
+      changeMount(session, param("name"), { proxy: body });
+      return body;
+    },
+  ),
+
+  route(
+    {
+      id: "evaluate",
+      method: "POST",
+      path: "/services/{name}/eval",
+      summary: "Run code beside a service's handlers, with context, client and scenario at hand",
+      body: z.strictObject({ code: z.string().max(LIMITS.handlerChars) }),
+    },
+    async (session, { param, body }) => {
+      const name = param("name");
+      const simulator = await session.simulator(name);
+      const service = await session.overlaid(await session.unhandled(name), mountOf(session, name));
+      for (let waiting = service.ready?.(); waiting; waiting = service.ready?.()) await waiting;
+      const { world } = session;
+      const handles = session.handles(name);
+      const host: EvaluationHost = {
+        transact: (work) => world.transact((tx) => work(world.context(tx, name))),
+        call(call) {
+          const answer = new Call(world, simulator, handles, simulator.message(call)).run();
+          if ("send" in answer) throw new Error("A proxied path cannot be called from here. Use the service's URL.");
+          return { ...answer, body: typeof answer.body === "string" ? handles.conceal(answer.body) : answer.body };
+        },
+      };
+      return revealed(session, name, service.evaluate(host, handles.conceal(body.code)));
+    },
+  ),
+];
