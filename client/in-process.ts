@@ -73,6 +73,7 @@ export class InProcessHost {
         alarm = setTimeout(() => server.wake(), Math.min(Math.max(0, wallTime - Date.now()), LONGEST_TIMER)).unref();
       },
       pause: () => setImmediate(),
+      hasSocket: () => false,
       sendToSocket() {},
       closeSockets() {},
       erase: async () => {

@@ -1,3 +1,4 @@
+export type { AssertionInput, CheckResult } from "../world/check/assertions.ts";
 export type { DeliveryView as Delivery } from "../world/control/webhooks.ts";
 export type { Diff, Difference } from "../world/diff.ts";
 export type { Fault, FaultInput } from "../world/faults/rules.ts";

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { AssertionInput, CheckResult } from "../world/check/assertions.ts";
 import type { ClockReading } from "../world/control/clock.ts";
 import type { DeliveryView } from "../world/control/webhooks.ts";
 import type { Diff } from "../world/diff.ts";
@@ -234,6 +235,15 @@ export class Session implements AsyncDisposable {
 
   export(): Promise<ExportFile> {
     return this.request("GET", "/export");
+  }
+
+  check(request: {
+    assertions: AssertionInput[];
+    exclusive?: boolean;
+    answer?: string;
+    since?: string;
+  }): Promise<CheckResult> {
+    return this.request("POST", "/check", request);
   }
 
   diff(options: { since?: string } = {}): Promise<Diff> {

@@ -40,6 +40,7 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
         log({ level: "error", event: "crash", error: error instanceof Error ? error.stack : String(error) }),
       wakeAt: (wallTime) => void ctx.storage.setAlarm(wallTime),
       pause: () => scheduler.wait(1),
+      hasSocket: (tag) => ctx.getWebSockets(tag).some((socket) => socket.readyState === WebSocket.OPEN),
       sendToSocket(tag, text) {
         for (const socket of ctx.getWebSockets(tag)) if (socket.readyState === WebSocket.OPEN) socket.send(text);
       },
@@ -83,14 +84,18 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
 
   /** A WebSocket cannot cross RPC, so an upgrade comes this way. */
   override async fetch(request: Request): Promise<Response> {
-    const call = decodeStored<Omit<ServiceCall, "body">>(decodeURIComponent(request.headers.get(UPGRADE_HEADER) ?? ""));
-    const answer = await this.#server.call({ ...call, body: new Uint8Array() });
+    const call = decodeStored<ServiceCall | ControlCall>(decodeURIComponent(request.headers.get(UPGRADE_HEADER) ?? ""));
+    const body = new Uint8Array();
+    const service = "service" in call ? call.service : "";
+    const answer = await ("service" in call
+      ? this.#server.call({ ...call, body })
+      : this.#server.control({ ...call, body }));
     const socket = answer?.headers[SOCKET_HEADER];
     if (!answer) return new Response(null, { status: 410 });
     if (answer.status !== 101 || socket === undefined) return toResponse({ ...answer, status: answer.status || 502 });
     const { 0: client, 1: server } = new WebSocketPair();
-    this.ctx.acceptWebSocket(server, [socket, `service:${call.service}`]);
-    await this.#server.socketEvent({ type: "open", service: call.service, socket });
+    this.ctx.acceptWebSocket(server, [socket, `service:${service}`]);
+    await this.#server.socketEvent({ type: "open", service, socket });
     return new Response(null, { status: 101, webSocket: client });
   }
 

@@ -1,6 +1,6 @@
 import type { Directory } from "../world/directory.ts";
 import type { Archive } from "../world/presets.ts";
-import type { ServiceCall } from "../world/session-server.ts";
+import type { ControlCall, ServiceCall } from "../world/session-server.ts";
 import type { Catalogue } from "../world/simulator.ts";
 import type { Keyring } from "./keyring.ts";
 
@@ -16,6 +16,6 @@ export interface EdgeHost {
   /** The session that calls to the providers' real hosts reach, for a world's own `fetch`. */
   soleSession?(): string | undefined;
   /** Opens a WebSocket to a session, on hosts that have them. */
-  upgrade?(sessionId: string, call: ServiceCall): Promise<Response | undefined>;
+  upgrade?(sessionId: string, call: ServiceCall | ControlCall): Promise<Response | undefined>;
   log(event: Record<string, unknown>): void;
 }

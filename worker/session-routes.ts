@@ -52,7 +52,10 @@ export function sessionRoutes(host: EdgeHost): Hono {
     const body = await bodyOf(c, rest[0] === "services" ? LIMITS.requestBytes : LIMITS.controlBytes);
     const path = rest.map((segment) => `/${segment}`).join("");
     const message = { method: c.req.method, path, query: search.slice(1), headers: harmless, body };
-    const reply = await host.directory.session(id)?.control({ ...message, origin, access: accessOf(host, headers) });
+    const call = { ...message, origin, access: accessOf(host, headers) };
+    const wantsSocket = headers.upgrade?.toLowerCase() === "websocket";
+    const reply = await (wantsSocket ? host.upgrade?.(id, call) : host.directory.session(id)?.control(call));
+    if (reply instanceof Response) return reply;
     return secret(reply ?? refuse(404, "There is no such session. It may have been deleted or have expired."));
   };
 

@@ -38,13 +38,14 @@ export function conceive(host: SessionHost, { listing, token, origin, image }: B
   return session;
 }
 
-/** Brings a new session to its starting state, and fixes that as the one to reset to. */
-export async function prepare(session: Session, { setup, faults, webhooks }: Birth): Promise<void> {
-  await runSetup(session, setup);
+/** Brings a new session to its starting state, and fixes that as the one to reset to. Gives the named setup answers. */
+export async function prepare(session: Session, { setup, faults, webhooks }: Birth): Promise<Record<string, unknown>> {
+  const answers = await runSetup(session, setup);
   for (const [index, rule] of faults.entries()) {
     await checkFault(session, rule, `faults.${index}.`);
     session.world.transact((tx) => addFault(tx, rule));
   }
   for (const [index, endpoint] of webhooks.entries()) await addEndpoint(session, endpoint, `webhooks.${index}.`);
   takeSnapshot(session, START);
+  return answers;
 }

@@ -20,8 +20,9 @@ export interface SessionHost extends WorldHost {
   wakeAt(wallTime: number): void;
   /** Lets other work run during a long task. */
   pause(): Promise<void>;
+  hasSocket(tag: string): boolean;
   sendToSocket(tag: string, text: string): void;
-  /** Closes one socket, or all of them. */
+  /** Closes the sockets with a tag, or all of them. */
   closeSockets(code: number, reason: string, tag?: string): void;
   /** Frees the session's storage for good. */
   erase(): Promise<void>;

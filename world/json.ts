@@ -4,6 +4,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** An object's fields, or none for anything else. */
+export const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
 /** Reads back what this program itself stored. Never use it on a caller's input. */
 export function decodeStored<T>(text: string): T {
   return JSON.parse(text);

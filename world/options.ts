@@ -17,13 +17,15 @@ export const labels = z
   .record(z.string().regex(/^[\w./-]{1,63}$/, "a label's name is 1 to 63 of A-Z a-z 0-9 _ . / -"), z.string().max(256))
   .refine((table) => Object.keys(table).length <= 32, "a session may have 32 labels at most");
 
-const setupCall = z.strictObject({
+const setupStep = z.strictObject({
   service: z.string(),
   method: z
     .string()
     .toUpperCase()
-    .pipe(z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"])),
-  path: z.string().startsWith("/"),
+    .pipe(z.enum(["GET", "POST", "PUT", "PATCH", "DELETE"]))
+    .optional(),
+  path: z.string().startsWith("/").optional(),
+  action: z.string().optional().describe("In place of a method and a path"),
   body: z.unknown().optional().describe("Encoded as the provider expects. Text is sent as it is"),
   headers: headerMap.optional(),
   as: z
@@ -32,6 +34,11 @@ const setupCall = z.strictObject({
     .optional()
     .describe("Later calls use this answer as {{name.field}}"),
 });
+
+const setupCall = setupStep.refine(
+  ({ method, path, action }) => (action === undefined ? method && path : !method && !path),
+  "give `method` and `path`, or else `action`",
+);
 
 export const endpointFields = {
   url: z.string().max(2048),

@@ -10,6 +10,7 @@ import { problem, refuse } from "./problem.ts";
 import { Session } from "./session.ts";
 import { forgetSocket } from "./sockets.ts";
 import { FORMAT, META } from "./store/keys.ts";
+import { RELAY } from "./webhooks/relay.ts";
 
 export interface ServiceCall extends Message {
   service: string;
@@ -87,16 +88,18 @@ export class SessionServer implements SessionPort {
   async create(birth: Birth): Promise<Reply> {
     this.#session = conceive(this.host, birth);
     const reply = await this.#serve(birth.origin, async (session) => {
-      await prepare(session, birth);
-      return json(describe(session, { withToken: true }), 201);
+      const setup = await prepare(session, birth);
+      return json({ ...describe(session, { withToken: true }), ...(birth.setup.length > 0 && { setup }) }, 201);
     });
     if (reply?.status !== 201) await this.discard();
     return reply ?? problem(400, "ttl: the session expired before it was ready");
   }
 
   call({ service, origin, serviceUrl, ...message }: ServiceCall): Promise<Answer | undefined> {
-    return this.#serve(serviceUrl === undefined ? origin : undefined, (session) =>
-      session.call(service, message, serviceUrl),
+    return this.#serve(serviceUrl === undefined ? origin : undefined, async (session) =>
+      service === "mcp"
+        ? (await import("./mcp/index.ts")).serveMcp(session, message)
+        : session.call(service, message, serviceUrl),
     );
   }
 
@@ -129,6 +132,12 @@ export class SessionServer implements SessionPort {
 
   async socketEvent(event: SocketEvent): Promise<void> {
     await this.#serve(undefined, async (session) => {
+      if (event.socket.startsWith(RELAY)) {
+        const { relay } = session.courier;
+        if (event.type === "message") relay.hear(event.socket, event.text);
+        else if (event.type === "close" && !this.host.hasSocket(event.socket)) relay.release(event.socket);
+        return;
+      }
       const { sockets } = (await session.simulator(event.service)).service;
       await session.catchUp();
       session.world.transact((tx) => {

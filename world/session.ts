@@ -23,7 +23,7 @@ const DETOUR_TIMEOUT_MS = 30 * SECOND;
 /** A live world with an identity and an expiry. It loads services, moves time, and sends what the world queues. */
 export class Session {
   readonly world: World;
-  readonly courier = new Courier(this);
+  readonly courier: Courier;
   /** Where the latest request arrived. */
   origin: string;
   ended = false;
@@ -34,6 +34,7 @@ export class Session {
     readonly meta: SessionMeta,
   ) {
     this.origin = meta.origin;
+    this.courier = new Courier(this);
     this.world = new World(host.store, meta.settings, host, {
       handles: (service) => this.handles(service),
       committed: (effects) => this.#actOn(effects),

@@ -1,21 +1,11 @@
-import { bodyText } from "./http.ts";
-import { isRecord, valueAt } from "./json.ts";
+import { runAction } from "./call.ts";
+import { bodyText, Refusal } from "./http.ts";
+import { valueAt } from "./json.ts";
 import type { SetupCall } from "./options.ts";
 import { refuseField } from "./problem.ts";
 import type { Session } from "./session.ts";
 import { CALLS } from "./store/keys.ts";
-
-const REFERENCE = /\{\{\s*([A-Za-z_][\w-]*)((?:\.[\w-]+)+)\s*\}\}/g;
-
-/** Fills in `{{name.field}}`. A string that is nothing else takes the field's own type. */
-function fill(value: unknown, lookUp: (name: string, path: string) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => fill(item, lookUp));
-  if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, lookUp)]));
-  if (typeof value !== "string") return value;
-  const [only] = value.matchAll(REFERENCE);
-  if (only?.[0] === value) return lookUp(only[1] ?? "", only[2] ?? "");
-  return value.replace(REFERENCE, (_all, name: string, path: string) => String(lookUp(name, path)));
-}
+import { fillTemplate } from "./template.ts";
 
 function parsedOrText(text: string): unknown {
   try {
@@ -25,26 +15,48 @@ function parsedOrText(text: string): unknown {
   }
 }
 
-/** Makes the calls that prepare a world. They leave no journal, which is for what happens from the start on. */
-export async function runSetup(session: Session, calls: SetupCall[]): Promise<void> {
+async function runStep(
+  session: Session,
+  { service, method = "GET", path = "/", action, body, headers }: SetupCall,
+  field: string,
+): Promise<string> {
+  const simulator = await session.simulatorFor(`${field}.service`, service);
+  if (action !== undefined) {
+    try {
+      return session.handles(service).reveal(runAction(session.world, simulator, action, body ?? {}));
+    } catch (error) {
+      if (error instanceof Refusal)
+        refuseField(field, `the action ${action} was refused: ${bodyText(error.reply).slice(0, 1000)}`);
+      throw error;
+    }
+  }
+  const answer = await session.call(service, simulator.message({ method, path, body, headers }));
+  if (simulator.isError(answer))
+    refuseField(field, `${method} ${path} answered ${answer.status}: ${bodyText(answer).slice(0, 1000)}`);
+  return bodyText(answer);
+}
+
+/** Prepares a world, and gives the answers that have names. It leaves no journal, which is for what follows. */
+export async function runSetup(session: Session, calls: SetupCall[]): Promise<Record<string, unknown>> {
   const answers = new Map<string, unknown>();
   for (const [index, call] of calls.entries()) {
     const field = `setup.${index}`;
     const lookUp = (name: string, path: string): unknown => {
-      if (!answers.has(name)) refuseField(field, `{{${name}${path}}} needs an earlier call with "as": "${name}"`);
-      const value = valueAt(answers.get(name), path.slice(1));
-      return value === undefined ? refuseField(field, `the answer named ${name} has no ${path.slice(1)}`) : value;
+      // A provider's own templates, such as {{first_name}} or {{user.name}}, are text like any other.
+      if (!answers.has(name) && path.endsWith("id") && path !== "")
+        refuseField(field, `{{${name}.${path}}} needs an earlier call with "as": "${name}"`);
+      if (!answers.has(name) || path === "") return undefined;
+      const value = valueAt(answers.get(name), path);
+      return value === undefined ? refuseField(field, `the answer named ${name} has no ${path}`) : value;
     };
-    const simulator = await session.simulatorFor(`${field}.service`, call.service);
-    const path = String(fill(call.path, lookUp));
-    const answer = await session.call(
-      call.service,
-      simulator.message({ ...call, path, body: fill(call.body, lookUp) }),
-    );
-    if (simulator.isError(answer)) {
-      refuseField(field, `${call.method} ${path} answered ${answer.status}: ${bodyText(answer).slice(0, 1000)}`);
-    }
-    if (call.as) answers.set(call.as, parsedOrText(bodyText(answer)));
+    const filled = {
+      ...call,
+      path: String(fillTemplate(call.path ?? "/", lookUp)),
+      body: fillTemplate(call.body, lookUp),
+    };
+    const answer = await runStep(session, filled, field);
+    if (call.as) answers.set(call.as, parsedOrText(answer));
   }
   if (calls.length > 0) session.host.store.rearrange({ clear: [CALLS] });
+  return Object.fromEntries(answers);
 }

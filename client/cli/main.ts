@@ -4,8 +4,11 @@ import { messageOf } from "../../world/json.ts";
 import { VERSION } from "../../world/version.ts";
 import { addCalls } from "./calls.ts";
 import { addClock } from "./clock.ts";
+import { addEval } from "./eval.ts";
 import { addFaults } from "./faults.ts";
 import { addFidelityCommands } from "./fidelity.ts";
+import { addListen } from "./listen.ts";
+import { addMcp } from "./mcp.ts";
 import { addMock, addMount, addRepl } from "./mock.ts";
 import { addRun } from "./run.ts";
 import { addServe } from "./serve.ts";
@@ -18,6 +21,9 @@ const program = new Command("worldlet")
 
 for (const addCommand of [
   addServe,
+  addEval,
+  addMcp,
+  addListen,
   addMock,
   addMount,
   addRepl,

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { Keyring } from "../../worker/keyring.ts";
 import { hostKind } from "../../world/webhooks/target.ts";
 import { packageFile } from "../package-files.ts";
 import { Worldlet } from "../worldlet.ts";
@@ -53,6 +54,8 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
   const { port = 0, host: givenHost = "127.0.0.1", persist, apiKey, keys } = options;
   const host = givenHost === "localhost" ? "127.0.0.1" : givenHost.replace(/^\[(.*)\]$/, "$1");
   const urlHost = isIPv6(host) ? `[${host}]` : host;
+  const { flaw } = new Keyring(apiKey, keys);
+  if (flaw) throw new Error(`WORLDLET_KEYS cannot be read: ${flaw}`);
   const keyless = !apiKey?.trim() && !keys;
   if (keyless && hostKind(urlHost) !== "loopback") {
     throw new Error(

@@ -1,4 +1,4 @@
-import { type ApiRequest, fromUtf8, isRecord, JsonError, mediaType, own, parseJson } from "../../world/index.ts";
+import { type ApiRequest, fromUtf8, JsonError, mediaType, own, parseJson } from "../../world/index.ts";
 import { FormError, type FormObject, nestFields, splitForm } from "../kit/form.ts";
 import { decodeMultipart } from "../kit/multipart.ts";
 import { coerce } from "./schema/coerce.ts";
@@ -168,5 +168,3 @@ export function readInput(
   }
   return reader.input;
 }
-
-export const fieldsOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});

@@ -15,11 +15,12 @@ import {
   Schema,
   type Service,
 } from "../../world/index.ts";
+import { fieldsOf } from "../../world/json.ts";
 import { Router } from "../../world/router.ts";
 import { encodeForm } from "../kit/form.ts";
 import { inputSchemaOf } from "./input-schema.ts";
 import { Records, type StoredRecord } from "./records.ts";
-import { fieldsOf, type Input, readInput } from "./request.ts";
+import { type Input, readInput } from "./request.ts";
 import { errorReply, generatedBody, marked, preference, replyWith } from "./responses.ts";
 import { Generator } from "./schema/generate.ts";
 import { Shapes } from "./schema/shapes.ts";

@@ -9,11 +9,12 @@ import {
   SELF,
   unsupported,
 } from "../../world/index.ts";
+import { fieldsOf } from "../../world/json.ts";
 import { resourceOf } from "./compile/collections.ts";
 import { type Envelope, findList, findRecord, unwrap, wrap } from "./envelope.ts";
 import { isLimitName, isPageName, listRequestOf, nextQuery, pageFacts, passesFilters } from "./listing.ts";
 import { type Fields, mergeFields, type Records } from "./records.ts";
-import { fieldsOf, type Input } from "./request.ts";
+import type { Input } from "./request.ts";
 import { errorReply, generatedBody, replyWith } from "./responses.ts";
 import { conform, type Filler, leastFor, SPARSE } from "./schema/conform.ts";
 import { type Generator, isContinuation } from "./schema/generate.ts";

@@ -14,7 +14,7 @@ async function reportGaps(project, auditLog: string, server: Worldlet) {
   const isOf = (service: string) => (file: string) => file.includes(`/test/simulators/${service}/`);
   const services = (await server.services.list())
     .map(({ name }) => name)
-    .filter((name) => skipped.length === 0 || ([...ran].some(isOf(name)) && !skipped.some(isOf(name))));
+    .filter((name) => [...ran].some(isOf(name)) && !skipped.some(isOf(name)));
   const report = await auditReport(auditLog, server, services);
   if (process.env.AUDIT_REPORT) writeFileSync(process.env.AUDIT_REPORT, JSON.stringify(report));
   const gaps = services.flatMap((service) => gapsOf(service, report[service]));

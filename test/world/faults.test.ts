@@ -30,6 +30,22 @@ describe.each(HOSTS)("faults (%s)", (_, newWorld) => {
     expect(await customerCount(world)).toBe(1);
   });
 
+  test("a lost answer double-charges a client that retries with a new key, and not one that reuses it", async () => {
+    const lostOnce = () => faulty({ type: "error", after: true }, { times: 1 });
+    const payment = { amount: 2000, currency: "usd", payment_method: "pm_card_visa", confirm: true, off_session: true };
+    const careless = await lostOnce();
+    const pay = () =>
+      stripeFor(careless, { maxNetworkRetries: 0 }).paymentIntents.create(payment, {
+        idempotencyKey: crypto.randomUUID(),
+      });
+    await pay().catch(pay);
+    expect(await careless.records("stripe", "charges")).toMatchObject([{ paid: true }, { paid: true }]);
+
+    const careful = await lostOnce();
+    const { latest_charge: id } = await stripeFor(careful).paymentIntents.create(payment);
+    expect(await careful.records("stripe", "charges")).toMatchObject([{ id, paid: true }]);
+  });
+
   test.each([
     [{ type: "rate_limit", retryAfter: "2m" }, Stripe.errors.StripeRateLimitError, { "retry-after": "120" }],
     [{ type: "error" }, Stripe.errors.StripeAPIError, {}],

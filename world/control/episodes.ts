@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { checkRequest } from "../check/assertions.ts";
 import { type Difference, diffSince } from "../diff.ts";
 import { exportSession, takeImage } from "../image.ts";
 import { listingFields } from "../options.ts";
@@ -14,6 +15,17 @@ const snapshotName = z
   .refine((name) => name !== START, `"${START}" is the session's starting state`);
 
 export const episodeRoutes = [
+  route(
+    {
+      id: "check",
+      method: "POST",
+      path: "/check",
+      summary: "Grade the changes, the calls and the final answer",
+      body: checkRequest,
+    },
+    async (session, { body }) => (await import("../check/index.ts")).check(session, body),
+  ),
+
   route({ id: "listSnapshots", method: "GET", path: "/snapshots", summary: "List snapshots" }, (session) => ({
     data: listSnapshots(session),
     next: null,

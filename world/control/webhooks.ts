@@ -4,11 +4,13 @@ import { endpointFields, newEndpoint } from "../options.ts";
 import { refuse } from "../problem.ts";
 import type { Endpoint } from "../service.ts";
 import type { Session } from "../session.ts";
+import { SOCKET_HEADER } from "../sockets.ts";
 import { duration, iso, MINUTE, SECOND } from "../time.ts";
 import { endpointKey, findEndpoint } from "../webhooks/endpoints.ts";
 import { ATTEMPTS, type Attempt, attemptKey, enqueue, recordAttempt } from "../webhooks/outbox.ts";
 import { addEndpoint, allEndpoints, presentEndpoint, saveEndpoint } from "../webhooks/registration.ts";
-import { listStored, order, pageQuery, revealed, route } from "./route.ts";
+import { RELAY, REPLACED, relayTag } from "../webhooks/relay.ts";
+import { listStored, order, pageQuery, Raw, revealed, route } from "./route.ts";
 
 export interface DeliveryView extends Omit<Attempt, "number" | "dueAt" | "headers" | "body" | "retry"> {
   id: string;
@@ -34,6 +36,25 @@ function requireEndpoint(session: Session, id: string): { service: string; endpo
 }
 
 export const webhookRoutes = [
+  route(
+    {
+      id: "listen",
+      method: "GET",
+      path: "/listen",
+      summary: "A WebSocket that pulls the deliveries of the endpoints whose URL is this relay: one",
+      query: z.strictObject({ url: z.string().startsWith(RELAY) }),
+      status: 101,
+    },
+    (session, { query, message }) => {
+      if (message.headers.upgrade?.toLowerCase() !== "websocket")
+        refuse(400, "This route is a WebSocket. `worldlet listen` opens it.");
+      const tag = relayTag(query.url);
+      session.host.closeSockets(REPLACED, "Another listener has taken over", tag);
+      session.courier.relay.release(tag);
+      return new Raw({ status: 101, headers: { [SOCKET_HEADER]: tag }, body: "" });
+    },
+  ),
+
   route({ id: "listWebhooks", method: "GET", path: "/webhooks", summary: "List webhook endpoints" }, (session) => ({
     data: allEndpoints(session).map(({ service, endpoint }) =>
       revealed(session, service, presentEndpoint(service, endpoint)),

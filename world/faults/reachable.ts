@@ -21,7 +21,7 @@ function pathCouldMatch(glob: string, route: NamedRoute): boolean {
 /** Refuses a rule that could never fire, since a test that relies on it would pass for the wrong reason. */
 export function requireReachable({ match, effect }: FaultRule, services: Service[], field = ""): void {
   const refuseMatch = (name: string, message: string): never => refuseField(`${field}match.${name}`, message);
-  const { method, path, operation, event } = match;
+  const { event } = match;
 
   if (isWebhookEffect(effect)) {
     const callField = Object.keys(match).find((name) => name !== "event");
@@ -35,6 +35,20 @@ export function requireReachable({ match, effect }: FaultRule, services: Service
   }
 
   if (event !== undefined) refuseMatch("event", `${effect.type} acts on calls; only webhook_* effects match events`);
+  requireRoute(match, services, `${field}match.`);
+}
+
+/** Refuses a description of calls that no operation fits. */
+export function requireRoute(
+  {
+    method,
+    path,
+    operation,
+  }: { method?: string | undefined; path?: string | undefined; operation?: string | undefined },
+  services: Service[],
+  field: string,
+): void {
+  const refuseMatch = (name: string, message: string): never => refuseField(field + name, message);
   let routes = services.flatMap((service) => [...service.operations, ...service.routes]);
   if (operation !== undefined) {
     const ids = routes.map(({ id }) => id);

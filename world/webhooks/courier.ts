@@ -1,4 +1,4 @@
-import type { Delivery, Endpoint, Outbound, Outcome, WebhookScheme } from "../service.ts";
+import type { Delivery, Outbound, WebhookScheme } from "../service.ts";
 import type { Session } from "../session.ts";
 import { under, walk } from "../store/store.ts";
 import { findEndpoint } from "./endpoints.ts";
@@ -12,10 +12,12 @@ import {
   recordAttempt,
   releaseHeld,
 } from "./outbox.ts";
+import { RELAY, Relay } from "./relay.ts";
 import { send } from "./send.ts";
 
 /** How long a reordered delivery waits, in real time, for another to overtake it. */
 const HOLD_MS = 2000;
+const STRANDED_POLL_MS = 100;
 const KEPT_ANSWER_CHARS = 4096;
 
 /** Sends what is due in the outbox: one attempt at a time for each endpoint, and outside any transaction. */
@@ -24,7 +26,13 @@ export class Courier {
   readonly #holds = new Map<string, ReturnType<typeof setTimeout>>();
   #cancellation = new AbortController();
 
-  constructor(private readonly session: Session) {}
+  readonly relay: Relay;
+  /** Whether something is due that only a listener, who is away, can take. */
+  #stranded = false;
+
+  constructor(private readonly session: Session) {
+    this.relay = new Relay(session.host);
+  }
 
   get busy(): boolean {
     return this.#inFlight.size + this.#holds.size > 0;
@@ -39,9 +47,13 @@ export class Courier {
     const { world } = this.session;
     const tx = world.view();
     let nextDue = Number.POSITIVE_INFINITY;
+    this.#stranded = false;
     for (const queued of queueHeads(tx)) {
+      const { service, endpoint } = queued.attempt;
       if (queued.attempt.dueAt > world.now(tx)) nextDue = Math.min(nextDue, queued.attempt.dueAt);
-      else if (!this.#inFlight.has(queued.lane)) this.#start(queued);
+      else if (this.#inFlight.has(queued.lane)) continue;
+      else if (this.relay.reaches(findEndpoint(tx, service, endpoint)?.url ?? "")) this.#start(queued);
+      else this.#stranded = true;
     }
     for (const [key, number] of walk(tx, under(HELD))) {
       const release = (): void => {
@@ -92,10 +104,6 @@ export class Courier {
     };
   }
 
-  async #outcome(request: Outbound, endpoint: Endpoint, scheme: WebhookScheme, signal: AbortSignal): Promise<Outcome> {
-    return send(request, { reach: this.session.host.reach, timeoutMs: endpoint.timeout ?? scheme.timeoutMs, signal });
-  }
-
   async #deliver({ attempt, queueKey }: Queued, signal: AbortSignal): Promise<void> {
     const { world } = this.session;
     const scheme = (await this.session.simulator(attempt.service)).service.webhooks;
@@ -111,8 +119,11 @@ export class Courier {
 
     const delivery = { endpoint, event: attempt.event, body: attempt.body, attempt: attempt.attempt, forged: false };
     const request = this.#signed(attempt, delivery, scheme);
-    const outcome = await this.#outcome(request, endpoint, scheme, signal);
-    if (signal.aborted) return;
+    const timeoutMs = endpoint.timeout ?? scheme.timeoutMs;
+    const outcome = await (request.url.startsWith(RELAY)
+      ? this.relay.send(request, attempt.event.type, timeoutMs, signal)
+      : send(request, { reach: this.session.host.reach, timeoutMs, signal }));
+    if (signal.aborted || !outcome) return;
 
     const delivered = "status" in outcome && outcome.status >= 200 && outcome.status < 300;
     const result =
@@ -151,8 +162,9 @@ export class Courier {
         await this.session.catchUp();
         this.#releaseHolds();
         this.dispatch();
-        if (this.#inFlight.size === 0) break;
-        if ((await Promise.race([timedOut, ...this.#inFlight.values()])) === "late") return false;
+        if (this.#inFlight.size === 0 && !this.#stranded) break;
+        const lookAgain = this.#stranded ? [new Promise((resolve) => setTimeout(resolve, STRANDED_POLL_MS))] : [];
+        if ((await Promise.race([timedOut, ...lookAgain, ...this.#inFlight.values()])) === "late") return false;
       }
       return true;
     } finally {

@@ -9,6 +9,7 @@ import type { Session } from "../session.ts";
 import { HOOKS } from "../store/keys.ts";
 import { SECOND } from "../time.ts";
 import { endpointKey, listEndpoints } from "./endpoints.ts";
+import { RELAY } from "./relay.ts";
 import { targetRefusal } from "./target.ts";
 
 export interface EndpointView extends Omit<Endpoint, "settings"> {
@@ -49,7 +50,7 @@ export async function saveEndpoint(
   field = "",
 ): Promise<EndpointView> {
   const scheme = await schemeOf(session, service, field);
-  const refusal = targetRefusal(endpoint.url, session.host.reach);
+  const refusal = !endpoint.url.startsWith(RELAY) && targetRefusal(endpoint.url, session.host.reach);
   if (refusal) refuseField(`${field}url`, refusal);
   for (const [index, pattern] of endpoint.events.entries()) {
     if (scheme.events.some((type) => globMatches(pattern, type))) continue;

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../world/index.ts";
+import { compilePattern } from "../../../world/patterns.ts";
 import { type JsonSchema, LOWER_BOUNDS, type TypeName, UPPER_BOUNDS } from "../schema/json-schema.ts";
-import { compilePattern } from "../schema/patterns.ts";
 import { type Document, type Node, pointerTo } from "./document.ts";
 
 const TYPES: TypeName[] = ["string", "number", "integer", "boolean", "array", "object", "null"];

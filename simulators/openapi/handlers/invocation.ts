@@ -16,12 +16,13 @@ import {
   Unsupported,
   utf8,
 } from "../../../world/index.ts";
+import { fieldsOf } from "../../../world/json.ts";
 import { LIMITS } from "../../../world/limits.ts";
 import type { ProxySettings } from "../../../world/mounts.ts";
 import { Router } from "../../../world/router.ts";
 import { Document } from "../compile/document.ts";
 import { SchemaCompiler } from "../compile/schemas.ts";
-import { fieldsOf, type Input, readInput } from "../request.ts";
+import { type Input, readInput } from "../request.ts";
 import { generatedBody, marked, replyWith, requiredHeaders } from "../responses.ts";
 import { Generator } from "../schema/generate.ts";
 import { Shapes } from "../schema/shapes.ts";

@@ -13,6 +13,8 @@ const LAST_VALUES = 30_000;
 const MAX_EXAMPLE_CHARS = 32_000;
 const MAX_ITEMS = 1000;
 const VARIANTS_TRIED = 12;
+/** Enums are often in alphabetical order, which would make every status "failed" or "canceled". */
+const HEALTHY = /^(succeeded|success|active|ok|open|available|created|completed?)$/i;
 
 /** A client follows these until they run out, so a made-up one would send it round for ever. */
 export const isContinuation = (name: string): boolean =>
@@ -65,8 +67,10 @@ export class Generator {
   /** A value that owes nothing to the shape's own examples. */
   invent(shape: Shape, name: string, depth: number): unknown {
     if (shape.choices.length > 0) return this.#choose(shape, name, depth);
-    if (shape.enum)
-      return shape.enum.find((value) => value !== null && !this.validator.check(value, shape)) ?? shape.enum[0] ?? null;
+    if (shape.enum) {
+      const allowed = shape.enum.filter((value) => value !== null && !this.validator.check(value, shape));
+      return allowed.find((value) => HEALTHY.test(String(value))) ?? allowed[0] ?? shape.enum[0] ?? null;
+    }
     const type = typeOf(shape);
     if (
       type === "null" ||

@@ -1,6 +1,7 @@
 import { DAY, DIGITS, HEX, iso, own, type Random, toBase64, unixSeconds } from "../../../world/index.ts";
+import { matchesPattern } from "../../../world/patterns.ts";
 import { fieldKey } from "./json-schema.ts";
-import { matchesPattern, samplePattern } from "./patterns.ts";
+import { samplePattern } from "./sample-pattern.ts";
 import type { Shape } from "./shapes.ts";
 
 export interface Source {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { canonicalJson, isRecord, LimitExceeded, own, sameJson } from "../../../world/index.ts";
+import { matchesPattern } from "../../../world/patterns.ts";
 import type { JsonSchema, TypeName } from "./json-schema.ts";
-import { matchesPattern } from "./patterns.ts";
 import type { Shape, Shapes } from "./shapes.ts";
 
 export interface Violation {

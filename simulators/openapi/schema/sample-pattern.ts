@@ -1,28 +1,8 @@
 import RandExp from "randexp";
-import { RE2JS } from "re2js";
 import type { Random } from "../../../world/index.ts";
+import { MAX_PATTERN } from "../../../world/patterns.ts";
 
-const MAX_CACHED = 500;
-const MAX_PATTERN = 2000;
 const MAX_SAMPLE = 4096;
-const compiled = new Map<string, RE2JS | undefined>();
-
-/** A user's pattern runs in linear time, or one request could stall every session. That rules out look-arounds. */
-export function compilePattern(pattern: string): RE2JS | undefined {
-  if (compiled.size > MAX_CACHED) compiled.clear();
-  if (!compiled.has(pattern)) {
-    try {
-      compiled.set(pattern, pattern.length > MAX_PATTERN ? undefined : RE2JS.compile(RE2JS.translateRegExp(pattern)));
-    } catch {
-      compiled.set(pattern, undefined);
-    }
-  }
-  return compiled.get(pattern);
-}
-
-/** True for a pattern that cannot be checked. */
-export const matchesPattern = (pattern: string, text: string): boolean =>
-  compilePattern(pattern)?.matcher(text).find() ?? true;
 
 /** Text that should match. `stretch` is how often `*` and `+` may repeat. */
 export function samplePattern(pattern: string, random: Random, stretch: number): string | undefined {

@@ -1,0 +1,39 @@
+import example_environment
+import pytest
+from worldlet import Worldlet, WorldletError
+
+ADDED = {"change": "added", "service": "stripe", "collection": "customers"}
+
+
+@pytest.fixture
+def world_options():
+    return {"services": ["stripe"], "preset": "empty"}
+
+
+def names(world):
+    return [customer["name"] for customer in world.call("stripe", "GET", "/v1/customers", {"limit": 5}).json()["data"]]
+
+
+def test_a_call_is_checked_and_reset(world):
+    world.call("stripe", "POST", "/v1/customers", {"name": "Zoë & co", "metadata": {"vip": True}})
+    assert world.check([{**ADDED, "where": {"name": "Zoë & co", "metadata.vip": "true"}}], exclusive=True)["passed"]
+    world.reset()
+    assert world.check([ADDED])["score"] == 0
+
+
+def test_a_fork_goes_its_own_way(world):
+    world.call("stripe", "POST", "/v1/customers", {"name": "shared"})
+    with world.fork() as fork:
+        fork.call("stripe", "POST", "/v1/customers", {"name": "own"})
+        assert (names(world), names(fork)) == (["shared"], ["own", "shared"])
+
+
+def test_a_provider_error_is_returned_and_a_control_error_raised(world):
+    assert world.call("stripe", "GET", "/v1/customers/cus_missing").status == 404
+    with pytest.raises(WorldletError, match="sead: unknown field"):
+        Worldlet().create(sead=1)
+
+
+def test_the_example_rewards_only_the_right_refund(capsys):
+    example_environment.main()
+    assert capsys.readouterr().out == "off by 0: reward 1\noff by 1: reward 0\n"

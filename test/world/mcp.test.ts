@@ -1,0 +1,110 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { expect, onTestFinished, test } from "vitest";
+import { packageFile } from "../../client/package-files.ts";
+import { scratchFolder } from "../support/processes.ts";
+import { withShelter } from "../support/shelter.ts";
+import { newWorld, owned, server } from "../support/worlds.ts";
+
+async function connect(transport) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    typeof transport === "string" ? new StreamableHTTPClientTransport(new URL(transport)) : transport,
+  );
+  onTestFinished(() => client.close());
+  const use = async (name, input) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return { text: content[0].text, isError };
+  };
+  return { client, use };
+}
+
+test("an agent finds, reads and calls an operation, through faults and into the journal", async () => {
+  const faults = [
+    {
+      service: "stripe",
+      match: { operation: "refunds.create" },
+      effect: { type: "rate_limit", retryAfter: 7 },
+      times: 1,
+    },
+  ];
+  const world = await newWorld({ services: ["stripe"], auth: "strict", faults });
+  const { client, use } = await connect(world.mcpUrl);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([
+    "search_operations",
+    "describe_operation",
+    "call_operation",
+  ]);
+  expect((await use("search_operations", { query: "create a refund" })).text).toMatch(
+    /^stripe\.refunds\.create {2}POST \/v1\/refunds/,
+  );
+  expect(
+    JSON.parse((await use("describe_operation", { operation: "stripe.refunds.create" })).text).params.properties,
+  ).toHaveProperty("charge");
+
+  const params = { amount: 900, currency: "usd", source: "tok_visa", metadata: { order: 6 } };
+  const { id } = JSON.parse((await use("call_operation", { operation: "stripe.charges.create", params })).text);
+  const refund = () => use("call_operation", { operation: "stripe.refunds.create", params: { charge: id } });
+  expect(await refund()).toEqual({ isError: true, text: expect.stringContaining("HTTP 429\nretry-after: 7") });
+  expect((await refund()).isError).toBe(false);
+  expect(
+    JSON.parse((await use("call_operation", { operation: "stripe.charges.retrieve", params: { id } })).text),
+  ).toMatchObject({
+    refunded: true,
+    metadata: { order: "6" },
+  });
+  expect((await world.calls()).map(({ response }) => response.status)).toEqual([200, 429, 200, 200]);
+  expect(await use("call_operation", { operation: "stripe.refund.create" })).toEqual({
+    isError: true,
+    text: expect.stringContaining("did you mean"),
+  });
+  expect(await use("call_operation", { operation: "stripe.charges.retrieve" })).toEqual({
+    isError: true,
+    text: "The parameter id is required.",
+  });
+});
+
+test("?tools= gives a tool for each operation, of an uploaded spec too", async () => {
+  const { world } = await withShelter(await newWorld());
+  const { client, use } = await connect(`${world.mcpUrl}?tools=stripe.refunds.*,shelter.*Pet`);
+  const { tools } = await client.listTools();
+  expect(tools.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(["stripe_refunds_create", "stripe_refunds_list", "shelter_getPet"]),
+  );
+  expect(tools.every(({ name }) => /^(stripe_refunds_|shelter_)\w+$/.test(name))).toBe(true);
+  expect(tools.find(({ name }) => name === "shelter_addPet").inputSchema).toMatchObject({
+    required: ["name"],
+    properties: { age: { type: "integer" } },
+  });
+  await use("shelter_addPet", { name: "Rex", age: 2 });
+  expect(JSON.parse((await use("shelter_changePet", { petId: 1, age: 3 })).text).data).toMatchObject({
+    name: "Rex",
+    age: 3,
+  });
+  await expect(connect(`${world.mcpUrl}?tools=stripe.refnds.*`)).rejects.toThrow("did you mean");
+});
+
+test("every built-in operation can be described as a tool", async () => {
+  const world = await newWorld();
+  const { tools } = await (await connect(`${world.mcpUrl}?tools=*`)).client.listTools();
+  const services = await Promise.all(Object.keys(world.services).map((name) => server().services.get(name)));
+  const simulated = services.flatMap(({ name, operations }) =>
+    operations.filter((operation) => operation.simulated).map(({ id }) => `${name}.${id}`),
+  );
+  expect(tools.map(({ description }) => description.split(": ")[0])).toEqual(expect.arrayContaining(simulated));
+  expect(new Set(tools.map(({ name }) => name).filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(tools.length);
+});
+
+test("`worldlet mcp --name` is the same session each time that an editor starts it", async () => {
+  const world = owned(await server().sessions.create({ name: "editor", preset: "empty" }));
+  const args = [packageFile("dist", "cli.js"), "mcp", "--name", "editor", "--url", server().url];
+  for (const name of ["first", "second"]) {
+    const { use, client } = await connect(
+      new StdioClientTransport({ command: process.execPath, args, env: { XDG_STATE_HOME: scratchFolder() } }),
+    );
+    await use("call_operation", { operation: "stripe.customers.create", params: { name } });
+    await client.close();
+  }
+  expect(await world.records("stripe", "customers")).toMatchObject([{ name: "first" }, { name: "second" }]);
+});

@@ -1,0 +1,143 @@
+import { visibleCollections } from "../control/inspection.ts";
+import { revealed } from "../control/route.ts";
+import { diffSince } from "../diff.ts";
+import { requireRoute } from "../faults/reachable.ts";
+import { CALL_COUNT, callKey, type JournalEntry } from "../journal.ts";
+import { decodeStored } from "../json.ts";
+import { LIMITS } from "../limits.ts";
+import { unknownName } from "../names.ts";
+import { refuse, refuseField } from "../problem.ts";
+import type { Session } from "../session.ts";
+import { requireSnapshot, snapshotView } from "../snapshots.ts";
+import { CALLS } from "../store/keys.ts";
+import { rangeAfter, under, walk } from "../store/store.ts";
+import {
+  type Assertion,
+  type AssertionResult,
+  type CallMatcher,
+  type CheckRequest,
+  type CheckResult,
+  isScored,
+} from "./assertions.ts";
+import { type CallWatcher, watchCalls } from "./calls.ts";
+import { holds, requireSoundPatterns } from "./conditions.ts";
+import { changesIn, checkRecords, type RecordChange } from "./records.ts";
+
+const ENTRY_FIELDS = [
+  "id",
+  "at",
+  "operation",
+  "request",
+  "response",
+  "answer",
+  "fault",
+  "faults",
+  "changes",
+  "unsupported",
+];
+
+async function requireSoundMatcher(
+  session: Session,
+  { service, operation, method, path, where }: CallMatcher,
+  field: string,
+): Promise<void> {
+  const simulators =
+    service === "*" ? await session.loadAll() : [await session.simulatorFor(`${field}.service`, service)];
+  requireRoute(
+    { operation, method, path },
+    simulators.map((simulator) => simulator.service),
+    `${field}.`,
+  );
+  const stray = Object.keys(where)
+    .map((name) => name.split(".", 1).join(""))
+    .find((name) => !ENTRY_FIELDS.includes(name));
+  if (stray) refuseField(`${field}.where`, unknownName("field of a call", stray, ENTRY_FIELDS));
+  requireSoundPatterns(Object.values(where), `${field}.where`);
+}
+
+/** An assertion that names something which does not exist could pass for ever, so it is an error. */
+async function requireSound(session: Session, assertion: Assertion, field: string): Promise<void> {
+  if ("change" in assertion) {
+    const known = visibleCollections(await session.simulatorFor(`${field}.service`, assertion.service));
+    if (!known.includes(assertion.collection))
+      refuseField(`${field}.collection`, unknownName("collection", assertion.collection, known));
+    requireSoundPatterns([assertion.where, assertion.from, assertion.to].flatMap(Object.values), field);
+  } else if ("answer" in assertion) requireSoundPatterns([assertion.answer], `${field}.answer`);
+  else if (assertion.call !== "order") await requireSoundMatcher(session, assertion, field);
+  else
+    for (const [at, matcher] of assertion.calls.entries())
+      await requireSoundMatcher(session, matcher, `${field}.calls.${at}`);
+}
+
+function showJournal(session: Session, since: string, watchers: CallWatcher[]): void {
+  if (watchers.length === 0) return;
+  const { store } = session.host;
+  const before = Number(snapshotView(store, requireSnapshot(session, since)).get(CALL_COUNT) ?? 0);
+  if (Number(store.get(CALL_COUNT) ?? 0) - before > LIMITS.journalEntries) {
+    refuse(
+      409,
+      `The journal keeps the last ${LIMITS.journalEntries} calls, and more were made, so calls cannot be checked.`,
+    );
+  }
+  for (const [, stored] of walk(store, rangeAfter(under(CALLS), callKey(before)))) {
+    const entry = decodeStored<JournalEntry>(stored);
+    if (entry.source === "api") for (const watcher of watchers) watcher.see(entry);
+  }
+}
+
+function nameOf(assertion: Assertion): string {
+  if ("change" in assertion) return `${assertion.change} ${assertion.service} ${assertion.collection}`;
+  return "answer" in assertion ? "answer" : `call ${assertion.call}`;
+}
+
+/** Grades what has happened since a snapshot. */
+export async function check(
+  session: Session,
+  { assertions, exclusive, answer, since }: CheckRequest,
+): Promise<CheckResult> {
+  for (const [at, assertion] of assertions.entries()) await requireSound(session, assertion, `assertions.${at}`);
+  const changes = changesIn(await diffSince(session, since), ({ service, collection }) =>
+    session.world.simulators.get(service)?.service.schema.collections.get(collection),
+  ).map((change) => revealed(session, change.service, change));
+  const watchers = new Map<Assertion, CallWatcher>(
+    assertions.flatMap((assertion) => ("call" in assertion ? [[assertion, watchCalls(assertion)] as const] : [])),
+  );
+  showJournal(session, since, [...watchers.values()]);
+
+  const covered = new Set<RecordChange>();
+  const judge = (assertion: Assertion): Omit<AssertionResult, "name" | "weight"> => {
+    if ("change" in assertion) {
+      const { covered: matched, ...verdict } = checkRecords(assertion, changes);
+      for (const change of matched) covered.add(change);
+      return verdict;
+    }
+    if ("call" in assertion) return watchers.get(assertion)?.verdict() ?? { passed: false, message: "" };
+    const wanted = JSON.stringify(assertion.answer);
+    const given = answer === undefined ? "none was given" : `it is ${JSON.stringify(answer.trim().slice(0, 500))}`;
+    return {
+      passed: answer !== undefined && holds(assertion.answer, answer.trim()),
+      message: `Wanted an answer with ${wanted}, and ${given}.`,
+    };
+  };
+  const results = assertions.map((assertion): AssertionResult => {
+    const verdict = judge(assertion);
+    const name = assertion.name ?? nameOf(assertion);
+    return isScored(assertion)
+      ? { name, weight: assertion.weight, ...verdict }
+      : { name, weight: 0, passed: true, message: "Allowed." };
+  });
+
+  const collateral = changes
+    .filter((change) => exclusive && !change.bookkeeping && !covered.has(change))
+    .map(({ change, service, collection, id, fields }) => ({
+      change,
+      service,
+      collection,
+      id,
+      ...(change === "changed" && { fields }),
+    }));
+  const weightOf = (some: AssertionResult[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+  const passed = collateral.length === 0 && results.every((result) => result.passed);
+  const share = weightOf(results.filter((result) => result.passed)) / weightOf(results) || 0;
+  return { passed, score: passed ? 1 : collateral.length > 0 ? 0 : share, results, collateral };
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import { type Answer, bodyText } from "../http.ts";
+import { isRecord, own } from "../json.ts";
+import { globMatches } from "../names.ts";
+import type { Operation } from "../service.ts";
+import type { Session } from "../session.ts";
+import type { Simulator } from "../simulator.ts";
+
+export interface NamedOperation {
+  /** Such as `stripe.refunds.create`. */
+  name: string;
+  simulator: Simulator;
+  operation: Operation;
+}
+
+/** A mistake that the agent can mend, which it is told of as the tool's result. */
+export class ToolError extends Error {}
+
+export interface ToolResult {
+  text: string;
+  /** Headers that matter, such as the link to the next page. */
+  note?: string;
+  isError?: boolean;
+  delayMs?: number | undefined;
+}
+
+const PLACEHOLDER = /\{([^}+]*)(\+?)\}/g;
+const MAX_RESULT_CHARS = 100_000;
+const USEFUL_HEADER = /^(retry-after|link|location)$/;
+
+/** Loads only the services that the patterns could match. */
+export async function operationsMatching(session: Session, patterns: string[]): Promise<NamedOperation[]> {
+  const found: NamedOperation[] = [];
+  for (const service of session.serviceNames) {
+    if (!patterns.some((pattern) => globMatches(pattern.split(".", 1).join(""), service))) continue;
+    const simulator = await session.simulator(service);
+    const operations = new Map(simulator.service.operations.toReversed().map((operation) => [operation.id, operation]));
+    for (const operation of [...operations.values()].reverse()) {
+      const name = `${service}.${operation.id}`;
+      const wanted = patterns.some((pattern) => pattern === service || globMatches(pattern, name));
+      if (wanted && !operation.auxiliary) found.push({ name, simulator, operation });
+    }
+  }
+  return found;
+}
+
+export const describeRoute = ({ method, path, summary }: Operation): string =>
+  `${method} ${path}${summary ? `: ${summary}` : ""}`;
+
+/** Path, query and body parameters together, as a tool takes them. */
+export function inputSchemaOf({ path, params, inputSchema }: Operation): Record<string, unknown> {
+  const declared = inputSchema?.() ?? (params ? z.toJSONSchema(params, { io: "input", unrepresentable: "any" }) : {});
+  const inPath = Array.from(path.matchAll(PLACEHOLDER), ([, name = ""]) => name);
+  const { $schema: _dialect, properties, required, ...rest } = declared;
+  const isObject = declared.type === "object" || Object.keys(rest).length === 0;
+  const fields = isObject ? isRecord(properties) && properties : { body: rest };
+  return {
+    ...(isRecord(rest.$defs) && { $defs: rest.$defs }),
+    type: "object",
+    properties: { ...Object.fromEntries(inPath.map((name) => [name, { type: ["string", "integer"] }])), ...fields },
+    required: [...new Set([...inPath, ...(isObject && Array.isArray(required) ? required : [])])],
+  };
+}
+
+function resultOf(answer: Answer, simulator: Simulator): ToolResult {
+  const { status, headers, delayMs } = answer;
+  if (answer.disconnect)
+    return {
+      text: "The connection was closed before an answer came. The call may or may not have taken effect.",
+      isError: true,
+      delayMs,
+    };
+  const whole =
+    typeof answer.body === "string" ? bodyText(answer) : `[${answer.body.length} bytes of ${headers["content-type"]}]`;
+  const body =
+    whole.length > MAX_RESULT_CHARS ? `${whole.slice(0, MAX_RESULT_CHARS)}\n[Cut off. Ask for a smaller page.]` : whole;
+  const useful = Object.entries(headers).filter(([name]) => USEFUL_HEADER.test(name));
+  const isError = simulator.isError(answer);
+  const head = [`HTTP ${status}`, ...useful.map(([name, value]) => `${name}: ${value}`)].join("\n");
+  return {
+    text: isError || body === "" ? `${head}\n\n${body}` : body,
+    ...(!isError && useful.length > 0 && { note: head }),
+    isError,
+    delayMs,
+  };
+}
+
+/** Makes the HTTP call that the parameters stand for, so that faults and the journal see it like any other. */
+export async function callOperation(
+  session: Session,
+  { simulator, operation }: NamedOperation,
+  params: Record<string, unknown>,
+  headers = {},
+): Promise<ToolResult> {
+  const rest = { ...params };
+  const path = operation.path.replace(PLACEHOLDER, (_, name: string, several: string) => {
+    const value = own(params, name);
+    if (typeof value !== "string" && typeof value !== "number")
+      throw new ToolError(`The parameter ${name} is required.`);
+    delete rest[name];
+    const encoded = encodeURIComponent(String(value).toWellFormed());
+    return several ? encoded.replaceAll("%2F", "/") : encoded;
+  });
+  const onlyBody = Object.keys(rest).join() === "body" && Array.isArray(rest.body);
+  const isEmpty = Object.keys(rest).length === 0 && operation.method !== "POST";
+  const message = simulator.message({
+    method: operation.method,
+    path,
+    body: onlyBody ? rest.body : isEmpty ? undefined : rest,
+    headers,
+  });
+  return resultOf(await session.call(simulator.profile.name, message), simulator);
+}

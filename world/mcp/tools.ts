@@ -1,0 +1,148 @@
+import { z } from "zod";
+import { sha256Hex } from "../bytes.ts";
+import { headerMap } from "../faults/rules.ts";
+import { unknownName } from "../names.ts";
+import { fieldErrors } from "../problem.ts";
+import type { Session } from "../session.ts";
+import {
+  callOperation,
+  describeRoute,
+  inputSchemaOf,
+  type NamedOperation,
+  operationsMatching,
+  ToolError,
+  type ToolResult,
+} from "./operations.ts";
+
+export interface Tool {
+  name: string;
+  description: string;
+  readOnly: boolean;
+  inputSchema(): object;
+  run(input: Record<string, unknown>): Promise<ToolResult>;
+}
+
+function tool<Input extends z.ZodType>(
+  name: string,
+  description: string,
+  input: Input,
+  run: (parsed: z.output<Input>) => Promise<ToolResult>,
+): Tool {
+  return {
+    name,
+    description,
+    readOnly: name !== "call_operation",
+    inputSchema: () => z.toJSONSchema(input, { io: "input" }),
+    async run(given) {
+      const parsed = input.safeParse(given);
+      if (parsed.success) return run(parsed.data);
+      throw new ToolError(
+        fieldErrors(parsed.error)
+          .map(({ field, message }) => `${field}: ${message}`)
+          .join("; "),
+      );
+    },
+  };
+}
+
+const wordsOf = (text: string): string[] =>
+  text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean)
+    .map((word) => word.replace(/(?<=\w{3})s$/, ""));
+
+/** Words in the name count most. Among equals the shorter name wins, as the more general operation. */
+function search(operations: NamedOperation[], query: string): NamedOperation[] {
+  const wanted = wordsOf(query);
+  const scored = operations.map((candidate) => {
+    const [name, text] = [wordsOf(candidate.name), wordsOf(describeRoute(candidate.operation))];
+    const hits = wanted.reduce((sum, word) => sum + (name.includes(word) ? 3 : text.includes(word) ? 1 : 0), 0);
+    return { candidate, hits, length: name.length };
+  });
+  return scored
+    .filter(({ hits }) => hits > 0 || wanted.length === 0)
+    .sort((a, b) => b.hits - a.hits || a.length - b.length)
+    .map(({ candidate }) => candidate);
+}
+
+/** Three tools that reach every operation, for agents that cannot hold a thousand. */
+export function compactTools(session: Session): Tool[] {
+  const operationName = z.string().max(500).describe("As search_operations gives it, such as stripe.refunds.create");
+  const find = async (name: string): Promise<NamedOperation> => {
+    const [service = ""] = name.split(".", 1);
+    if (!session.serviceNames.includes(service))
+      throw new ToolError(unknownName("service", service, session.serviceNames));
+    const operations = await operationsMatching(session, [service]);
+    const found = operations.find((candidate) => candidate.name === name);
+    if (!found)
+      throw new ToolError(
+        unknownName(
+          "operation",
+          name,
+          operations.map((candidate) => candidate.name),
+        ),
+      );
+    return found;
+  };
+  return [
+    tool(
+      "search_operations",
+      `Find API operations by keywords. The services are ${session.serviceNames.join(", ")}.`,
+      z.strictObject({
+        query: z.string().max(500),
+        service: z.string().optional(),
+        limit: z.number().int().min(1).max(200).default(20),
+      }),
+      async ({ query, service = "*", limit }) => {
+        const found = search(await operationsMatching(session, [service]), query).slice(0, limit);
+        return {
+          text:
+            found.map(({ name, operation }) => `${name}  ${describeRoute(operation)}`).join("\n") ||
+            "No operation matches.",
+        };
+      },
+    ),
+    tool(
+      "describe_operation",
+      "Get an operation's parameters as JSON Schema.",
+      z.strictObject({ operation: operationName }),
+      async (input) => {
+        const { name, operation } = await find(input.operation);
+        return {
+          text: JSON.stringify({ operation: name, route: describeRoute(operation), params: inputSchemaOf(operation) }),
+        };
+      },
+    ),
+    tool(
+      "call_operation",
+      "Call an operation, and get the API's answer. Path, query and body parameters all go in params.",
+      z.strictObject({
+        operation: operationName,
+        params: z.record(z.string(), z.unknown()).default({}),
+        headers: headerMap.optional(),
+      }),
+      async ({ operation, params, headers }) => callOperation(session, await find(operation), params, headers),
+    ),
+  ];
+}
+
+/** Most model APIs take only letters, digits, `_` and `-` in a tool's name, up to 64 of them. */
+function toolName(name: string, taken: Set<string>): string {
+  const plain = name.replace(/[^\w-]+/g, "_");
+  const unique = plain.length > 64 || taken.has(plain) ? `${plain.slice(0, 55)}_${sha256Hex(name).slice(0, 8)}` : plain;
+  taken.add(unique);
+  return unique;
+}
+
+export async function operationTools(session: Session, patterns: string[]): Promise<Tool[]> {
+  const taken = new Set<string>();
+  return (await operationsMatching(session, patterns)).map((named) => ({
+    name: toolName(named.name, taken),
+    description: `${named.name}: ${describeRoute(named.operation)}`,
+    readOnly: named.operation.method === "GET",
+    inputSchema: () => inputSchemaOf(named.operation),
+    run: (params) => callOperation(session, named, params),
+  }));
+}
