@@ -1,5 +1,6 @@
 import type { ServiceProfile } from "../world/index.ts";
+import { githubProfile } from "./github/profile.ts";
 import { stripeProfile } from "./stripe/profile.ts";
 
 /** The built-in services. A new one is a folder and a line here. */
-export const builtInServices: readonly ServiceProfile[] = [stripeProfile];
+export const builtInServices: readonly ServiceProfile[] = [stripeProfile, githubProfile];

@@ -1,7 +1,11 @@
 import type { Volatile } from "../client/fidelity/replay/adapter.ts";
 
 /** A field of a GitHub user or organisation, where it is read whole. */
-const ofAccount = (field: string): string[] => [`users.get*.${field}`, `orgs.get.${field}`];
+const ofAccount = (field: string): string[] => [
+  `users.get*.${field}`,
+  `orgs.get.${field}`,
+  `teams.*.organization.${field}`,
+];
 
 /**
  * Every value that replay does not compare. Its JSON type is still compared, and so is the value itself if a request
@@ -51,6 +55,7 @@ export const volatileValues: Record<string, Volatile[]> = {
 
   github: [
     { fields: ["avatar_url", "temp_clone_token", "*PublicKey.key"], reason: "Drawn at random" },
+    { fields: ["site_admin"], reason: "Whether the recorder's own account is GitHub staff's" },
     { fields: ["documentation_url"], reason: "GitHub has moved its documentation several times" },
     {
       fields: [

@@ -1,4 +1,4 @@
-import type { ReplayAdapter } from "../../client/fidelity/replay/adapter.ts";
+import type { ReplayAdapter, Stage } from "../../client/fidelity/replay/adapter.ts";
 import { madeElsewhere } from "../../client/fidelity/replay/blocked.ts";
 import {
   decodeSegment,
@@ -8,7 +8,7 @@ import {
   parametersOf,
   pathOf,
 } from "../../client/fidelity/traffic.ts";
-import { valueAt } from "../../world/json.ts";
+import { isRecord, valueAt } from "../../world/json.ts";
 
 /** What a path names. Whatever is inside a repository, a team or a gist comes and goes with it. */
 const IN_PATH: [kind: string, pattern: RegExp][] = [
@@ -99,6 +99,68 @@ function organisations(scenario: Exchange[]): string[] {
   return [...new Set([...writes, ...scenario].flatMap(named).filter(isText))];
 }
 
+/** Whom git credits with the recorder's commits, where a request names no one. */
+function gitIdentity(scenario: Exchange[]): object {
+  const unnamed = scenario.filter(
+    ({ request }) => request.method !== "GET" && !/"(author|committer)"/.test(request.body),
+  );
+  const author = unnamed.map(({ response }) => valueAt(jsonOf(response), "commit.author")).find(isRecord);
+  return author ? { name: author.name, email: author.email } : {};
+}
+
+/** GitHub changed these defaults for all accounts. */
+const MAIN_SINCE = Date.UTC(2020, 9, 1);
+const AUTOMATIC_WATCHING_UNTIL = Date.UTC(2025, 4, 1);
+
+const settingsAt = ([first]: Exchange[]): object =>
+  first && first.at < MAIN_SINCE ? { default_repository_branch: "master" } : {};
+
+const recorders = new WeakMap<Stage["world"], { login: string; token: string }>();
+const headersOf = ({ world }: Stage): Record<string, string> => ({
+  authorization: `Bearer ${recorders.get(world)?.token}`,
+});
+
+async function callAsRecorder(stage: Stage, method: string, path: string, body?: object): Promise<number> {
+  const response = await stage.world.fetch(`${stage.world.services.github?.url}${path}`, {
+    method,
+    headers: headersOf(stage),
+    body: JSON.stringify(body),
+  });
+  await response.arrayBuffer();
+  return response.status;
+}
+
+function repositoryMadeBy({ request, response }: Exchange): string | undefined {
+  const made = request.method === "POST" && valueAt(jsonOf(response), "full_name");
+  return isText(made) ? made : undefined;
+}
+
+/** Shortly after a repository was made, GitHub used to subscribe its maker to it. */
+async function watchNewRepository(stage: Stage, previous: Exchange | undefined): Promise<void> {
+  const made =
+    previous?.response.status === 201 && previous.at < AUTOMATIC_WATCHING_UNTIL && repositoryMadeBy(previous);
+  if (made) await callAsRecorder(stage, "PUT", `/repos/${made}/subscription`, { subscribed: true });
+}
+
+/** A repository that an unrecorded caller made during the recording is made from its name alone, when it is first used. */
+async function makeUnrecordedRepository(stage: Stage, exchange: Exchange): Promise<void> {
+  const { scenario, world } = stage;
+  const [, owner = "", repository = ""] = /^\/repos\/([^/]+)\/([^/]+)/.exec(pathOf(exchange.request)) ?? [];
+  const wanted = name("repository", `${owner}/${repository}`);
+  const firstUse = scenario.find((other) => other.response.status < 400 && needs(other).includes(wanted));
+  if (firstUse !== exchange || !madeElsewhere(scenario, replay).includes(wanted)) return;
+  if (scenario.some((other) => name("repository", repositoryMadeBy(other)) === wanted)) return;
+  const login = recorders.get(world)?.login;
+  if ((await callAsRecorder(stage, "GET", `/users/${owner}`)) === 404) {
+    await world.act("github", "create_organization", { login: owner, owner: login, ...settingsAt(scenario) });
+  }
+  await callAsRecorder(stage, "POST", owner === login ? "/user/repos" : `/orgs/${owner}/repos`, {
+    name: repository,
+    auto_init: true,
+  });
+  await callAsRecorder(stage, "PUT", `/repos/${owner}/${repository}/subscription`, { subscribed: true });
+}
+
 export const replay: ReplayAdapter = {
   ids: /[0-9a-f]{40}|[0-9a-f]{32}/,
   idFields: ["node_id", "key_id"],
@@ -115,20 +177,28 @@ export const replay: ReplayAdapter = {
   given: (scenario) =>
     [signedIn(scenario), ...organisations(scenario)].filter(isText).map((login) => name("account", login)),
 
-  async prepare({ scenario, call, alias }) {
-    alias(signedIn(scenario), valueAt(await call("GET", "/user"), "login"));
-    alias(organisations(scenario)[0], valueAt(await call("GET", "/user/orgs"), "0.login"));
+  /** Makes the recorder's account and organisations. It owns the first of them. */
+  async prepare({ scenario, world }) {
+    const login = signedIn(scenario) ?? "recorder";
+    const settings = settingsAt(scenario);
+    const { token } = await world.act<{ token: string }>("github", "create_user", {
+      login,
+      ...gitIdentity(scenario),
+      ...settings,
+    });
+    recorders.set(world, { login, token });
+    for (const [index, org] of organisations(scenario).entries()) {
+      await world.act("github", "create_organization", {
+        login: org,
+        ...(index === 0 && { owner: login }),
+        ...settings,
+      });
+    }
   },
 
-  /** A repository that an unrecorded caller made during the recording is made from its name alone, when it is first used. */
-  async before({ scenario, call, translate }, exchange) {
-    const [, owner = "", repository = ""] = /^\/repos\/([^/]+)\/([^/]+)/.exec(pathOf(exchange.request)) ?? [];
-    const wanted = name("repository", `${owner}/${repository}`);
-    const firstUse = scenario.find((other) => other.response.status < 400 && needs(other).includes(wanted));
-    if (firstUse === exchange && madeElsewhere(scenario, replay).includes(wanted)) {
-      const path = owner === signedIn(scenario) ? "/user/repos" : `/orgs/${translate(owner)}/repos`;
-      await call("POST", path, { name: repository, auto_init: true });
-    }
-    return undefined;
+  async before(stage, exchange) {
+    await makeUnrecordedRepository(stage, exchange);
+    await watchNewRepository(stage, stage.scenario[stage.scenario.indexOf(exchange) - 1]);
+    return exchange.response.status === 401 ? undefined : headersOf(stage);
   },
 };

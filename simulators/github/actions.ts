@@ -1,0 +1,121 @@
+import { z } from "zod";
+import { type Action, action, type Context, own, refuse, refuseField } from "../../world/index.ts";
+import { COMPANY } from "../kit/company.ts";
+import { SIGNING_KEY } from "../kit/signing-key.ts";
+import { enter, findAccount, findOrg, findUser } from "./api/access.ts";
+import { appNamed, asMainUser, clientIdOf, tokenOf } from "./api/auth.ts";
+import { who } from "./api/context.ts";
+import { passes } from "./api/lists.ts";
+import { name, optional } from "./api/params.ts";
+import { isRefName } from "./git/objects.ts";
+import { CONCLUSIONS, repositories, type User, workflowRuns } from "./records/index.ts";
+import { install, issueToken } from "./resources/apps.ts";
+import { activate, invite } from "./resources/members.ts";
+import { createOrganization } from "./resources/organizations.ts";
+import { createUser, login } from "./resources/users.ts";
+import { finishRun, jobsIn } from "./resources/workflow-runs.ts";
+
+const userNamed = (context: Context, wanted: string, field = "login"): User =>
+  findUser(context, wanted) ?? refuseField(field, `there is no user ${wanted}`);
+
+function requireFree(context: Context, wanted: string): void {
+  if (findAccount(context, wanted)) refuseField("login", `${wanted} is taken`);
+}
+
+const default_repository_branch = name.refine(isRefName, "is not a valid branch name");
+
+export const actions: Action[] = [
+  action({
+    name: "get_token",
+    summary: "Gives a user's token, to act as them",
+    params: z.strictObject({ login: name }),
+    run: (context, params) => ({ token: tokenOf(userNamed(context, params.login)) }),
+  }),
+  action({
+    name: "create_user",
+    summary: "Someone signs up, and joins an organisation if one is named",
+    params: z.strictObject({
+      login,
+      ...optional({ name, email: z.email(), organization: name, default_repository_branch }),
+    }),
+    run(context, { organization, ...fields }) {
+      requireFree(context, fields.login);
+      const user = createUser(context, fields);
+      const org =
+        organization &&
+        (findOrg(context, organization) ?? refuseField("organization", `there is no organisation ${organization}`));
+      if (org) activate({ ...context, actor: who(user) }, invite(asMainUser(context), org, user, "member"));
+      return { id: user.id, login: user.login, token: tokenOf(user) };
+    },
+  }),
+  action({
+    name: "create_organization",
+    summary: "Makes an organisation, owned by the main user unless another is named",
+    params: z.strictObject({
+      login,
+      ...optional({ name, owner: name, default_repository_branch }),
+    }),
+    run(context, { owner, ...fields }) {
+      requireFree(context, fields.login);
+      const org = createOrganization(
+        context,
+        fields,
+        owner ? userNamed(context, owner, "owner") : asMainUser(context).actor,
+      );
+      return { id: org.id, login: org.login };
+    },
+  }),
+  action({
+    name: "install_app",
+    summary:
+      "Installs the App on an account, unless it is there, and gives its id, its private key and an installation token",
+    params: z.strictObject({ account: name.default(COMPANY.slug) }),
+    run(base, { account }) {
+      const [context, app] = [asMainUser(base), appNamed(base)];
+      const installation = install(
+        context,
+        findAccount(context, account) ?? refuseField("account", `there is no account ${account}`),
+      );
+      const token = installation.suspended_at ? null : issueToken(context, installation, {}).token;
+      return {
+        appId: app.id,
+        clientId: clientIdOf(app),
+        privateKey: SIGNING_KEY.rsaPrivatePem,
+        installationId: installation.id,
+        token,
+      };
+    },
+  }),
+  action({
+    name: "finish_workflow_run",
+    summary: "Ends a waiting workflow run and its jobs: the given one, or else all that wait in the repository",
+    params: z.strictObject({
+      repository: name,
+      run_id: z.int().optional(),
+      conclusion: z.enum(CONCLUSIONS).default("success"),
+      jobs: z.record(name, z.enum(CONCLUSIONS)).default({}),
+    }),
+    run(base, { repository, run_id, conclusion, jobs }) {
+      const repo =
+        repositories.find(base, "name", repository.toLowerCase()) ??
+        refuseField("repository", `there is no repository ${repository}`);
+      const waiting = workflowRuns
+        .all(base, { where: ["repo", repo.id] })
+        .filter(({ id, status }) => status !== "completed" && passes(run_id, id));
+      if (waiting.length === 0)
+        refuse(409, `No ${run_id ? `run ${run_id}` : "workflow run"} is waiting in ${repository}.`);
+      const unknown = Object.keys(jobs).find(
+        (wanted) => !waiting.some((run) => jobsIn(base, run).some((job) => job.name === wanted)),
+      );
+      if (unknown) refuseField("jobs", `no waiting run has a job named ${unknown}`);
+      const finished = waiting.map((run) =>
+        finishRun(
+          enter({ ...base, actor: run.triggering_actor }, repo),
+          run,
+          (job) => own(jobs, job.name) ?? conclusion,
+        ),
+      );
+      return { runs: finished.map((run) => ({ id: run.id, name: run.name, conclusion: run.conclusion })) };
+    },
+  }),
+];

@@ -1,0 +1,88 @@
+import {
+  type Failure,
+  type HeaderMap,
+  json,
+  type Quota,
+  Refusal,
+  type Reply,
+  unixSeconds,
+} from "../../../world/index.ts";
+
+export interface FieldError {
+  resource?: string;
+  code: string;
+  field?: string | undefined;
+  message?: string | undefined;
+}
+
+export const JSON_TYPE = { "content-type": "application/json; charset=utf-8" };
+export const DOCS = "https://docs.github.com/rest";
+
+type Errors = readonly (FieldError | string)[];
+
+function errorReply(status: number, message: string, errors?: Errors, headers: HeaderMap = {}): Reply {
+  return json({ message, errors, documentation_url: DOCS, status: String(status) }, status, {
+    ...JSON_TYPE,
+    ...headers,
+  });
+}
+
+/** A refusal that GraphQL and git can word in their own ways. */
+export class GitHubError extends Refusal {
+  constructor(
+    status: number,
+    readonly reason: string,
+    readonly errors?: Errors,
+  ) {
+    super(errorReply(status, reason, errors));
+  }
+
+  /** The most telling of its messages. */
+  get detail(): string {
+    const [first] = this.errors ?? [];
+    if (typeof first !== "object") return first ?? this.reason;
+    return first.message ?? `${first.field} ${first.code === "invalid" ? "is invalid" : `is refused: ${first.code}`}`;
+  }
+}
+
+export function fail(status: number, message: string, errors?: Errors): never {
+  throw new GitHubError(status, message, errors);
+}
+
+/** Also the answer for what the caller may not see. */
+export function notFound(message = "Not Found"): never {
+  return fail(404, message);
+}
+
+export function invalid(resource: string, field: string, code = "invalid", message?: string): never {
+  return fail(422, "Validation Failed", [{ resource, code, field, message }]);
+}
+
+/** A broken rule that concerns no single field. */
+export function violation(resource: string, message: string): never {
+  return fail(422, "Validation Failed", [{ resource, code: "custom", message }]);
+}
+
+export function quotaHeaders({ limit, remaining, resetsAt }: Quota): HeaderMap {
+  return {
+    "x-ratelimit-limit": String(limit),
+    "x-ratelimit-remaining": String(remaining),
+    "x-ratelimit-used": String(limit - remaining),
+    "x-ratelimit-reset": String(unixSeconds(resetsAt + 999)),
+  };
+}
+
+export function failure(cause: Failure): Reply {
+  switch (cause.kind) {
+    case "rate_limit":
+      return errorReply(429, "API rate limit exceeded.", undefined, { "x-ratelimit-resource": "core" });
+    case "invalid_token":
+      return errorReply(401, cause.message ?? "Bad credentials");
+    case "unknown_route":
+      return errorReply(404, "Not Found");
+    case "unsupported":
+      return errorReply(501, cause.message);
+    case "error":
+      return errorReply(cause.status, cause.message ?? "Server Error");
+  }
+}

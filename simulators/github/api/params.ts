@@ -1,0 +1,127 @@
+import { z } from "zod";
+import { type ApiRequest, isRecord, JsonError, own, parseJson, unsupported, valueAt } from "../../../world/index.ts";
+import type { Role } from "../records/index.ts";
+import { type Call, timestamp } from "./context.ts";
+import { fail } from "./errors.ts";
+
+export type Params<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+export const optional = <Shape extends z.ZodRawShape>(
+  shape: Shape,
+): { -readonly [Key in keyof Shape]: z.ZodOptional<Shape[Key]> } => z.object(shape).partial().shape;
+
+export const text = z.string().max(65_536);
+export const name = z.string().min(1).max(255);
+export const names = z.array(name).max(100);
+export const sha = z.string().regex(/^[0-9a-f]{40}$/, "must be a full SHA of 40 characters");
+
+/* A query string holds only text, and GitHub takes these as text in a body too. */
+export const integer = z.union(
+  [
+    z.int(),
+    z
+      .string()
+      .regex(/^-?\d{1,15}$/)
+      .transform(Number),
+  ],
+  "must be an integer",
+);
+export const flag = z.union([z.boolean(), z.stringbool()], "must be true or false");
+
+export const time = z
+  .string()
+  .regex(/^\d{4}-\d\d-\d\d/, "must be an ISO 8601 time")
+  .transform((given) => Date.parse(/[T ]\d\d:[\d:.]+$/.test(given) ? `${given}Z` : given))
+  .pipe(z.number("must be an ISO 8601 time"))
+  .transform(timestamp);
+
+export const direction = z.enum(["asc", "desc"]);
+export const openOrClosed = z.enum(["open", "closed"]);
+export const stateFilter = z.enum(["open", "closed", "all"]).default("open");
+export const paging = optional({ per_page: z.union([integer, text]), page: z.union([integer, text]) });
+
+/** A role under its own name or its older one. */
+export const role = z
+  .enum(["pull", "read", "triage", "push", "write", "maintain", "admin"])
+  .transform((given): Exclude<Role, "none"> => (given === "pull" ? "read" : given === "push" ? "write" : given));
+
+export function bodyOf(request: ApiRequest): unknown {
+  const isUpload = /\/releases\/\d+\/assets$/.test(request.path);
+  if (request.method === "GET" || isUpload || request.text.trim() === "") return {};
+  try {
+    return parseJson(request.text) ?? {};
+  } catch (error) {
+    if (error instanceof JsonError) fail(400, "Problems parsing JSON");
+    throw error;
+  }
+}
+
+/** As on GitHub, unknown parameters are ignored, and so is null for a parameter that cannot be unset. */
+export function checkParams<Shape extends z.ZodRawShape>(
+  schema: z.ZodObject<Shape>,
+  body: unknown,
+  query: Iterable<[string, string]> = [],
+): Params<Shape> {
+  // A bare list, as of labels or contexts, stands for the first parameter.
+  const fields = Array.isArray(body) ? { [Object.keys(schema.shape)[0] ?? ""]: body } : body;
+  if (!isRecord(fields)) fail(400, "Body should be a JSON object");
+  const given = [...[...query].filter(([, value]) => value !== ""), ...Object.entries(fields)].filter(
+    ([key, value]) => {
+      const wanted = own(schema.shape, key);
+      return wanted && value !== undefined && (value !== null || z.safeParse(wanted, null).success);
+    },
+  );
+  const input = Object.fromEntries(given);
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const errors = result.error.issues.slice(0, 10).map(({ path, message }) => {
+    const field = path.join(".");
+    return valueAt(input, field) === undefined
+      ? { code: "missing_field", field, message: `"${field}" wasn't supplied.` }
+      : { code: "invalid", field, message: `Invalid property /${path.join("/")}: ${message}.` };
+  });
+  return fail(422, `Invalid request.\n\n${errors.map(({ message }) => message).join("\n")}`, errors);
+}
+
+/** Refuses parameters that GitHub knows and that are not simulated, unless their value asks for nothing. */
+export function refuseParams(context: Call, ...paths: string[]): void {
+  const body = bodyOf(context.request);
+  const asks = (value: unknown): boolean =>
+    typeof value === "object" && value !== null ? Object.values(value).some(asks) : Boolean(value);
+  for (const path of paths)
+    if (asks(valueAt(body, path) ?? context.query.get(path))) unsupported(context, `the parameter ${path}`);
+}
+
+export const title = z
+  .union([z.string(), z.int().transform(String)], "must be text")
+  .pipe(z.string().trim().min(1, "can't be blank").max(256));
+export const labelNames = z
+  .array(z.union([name.max(50), z.object({ name: name.max(50) }).transform((label) => label.name)]))
+  .max(100);
+
+const side = z.enum(["LEFT", "RIGHT"]);
+
+/** Where in a pull request's diff a comment goes. */
+export const diffPlace = optional({
+  position: integer,
+  line: integer,
+  side,
+  start_line: integer,
+  start_side: side,
+  subject_type: z.enum(["line", "file"]),
+});
+
+export const person = z.object({ name, email: name, date: z.string().optional() });
+
+/** GitHub turns what a name cannot hold into hyphens. */
+export const repoName = name
+  .max(100)
+  .transform((given) => given.replace(/[^\w.-]+/g, "-").replace(/\.git$/, ""))
+  .refine((given) => !/^\.{0,2}$/.test(given), "is reserved");
+
+export const commentOrder = {
+  ...paging,
+  sort: z.enum(["created", "updated", "created_at"]).default("created"),
+  direction: direction.default("asc"),
+  since: time.optional(),
+};

@@ -1,0 +1,33 @@
+import { type ApiRequest, SELF } from "../../../world/index.ts";
+
+/** Marks an id where a route has a name. No login, slug or repository name can hold it. */
+export const BY_ID = "~";
+
+const ENTERPRISE = /^\/api\/(v3|uploads)(?=\/|$)/;
+
+const ALIASES: [RegExp, string][] = [
+  [/^\/api\/graphql$/, "/graphql"],
+  [ENTERPRISE, ""],
+  [/^\/repositories\/(\d+)/, `/repos/${BY_ID}/$1`],
+  [/^\/organizations\/(\d+)\/team\/(\d+)/, `/orgs/${BY_ID}$1/teams/${BY_ID}$2`],
+  [/^\/organizations\/(\d+)(?!\d|\/(settings|org-properties))/, `/orgs/${BY_ID}$1`],
+  [/^\/teams\/(\d+)/, `/orgs/${BY_ID}/teams/${BY_ID}$1`],
+  [/^\/user\/(\d+)\/(?=.)/, `/users/${BY_ID}$1/`],
+  // These routes end in a placeholder that may be empty.
+  [/^(\/repos\/[^/]+\/[^/]+\/(?:contents|tarball|zipball|git\/matching-refs))\/?$/, "$1/%2F"],
+];
+
+export const normalizePath = (path: string): string =>
+  ALIASES.reduce((result, [from, to]) => result.replace(from, to), path) || "/";
+
+/** The id in a placeholder that `normalizePath` filled, if it holds one. */
+export const idIn = (value: string): string | undefined => (value.startsWith(BY_ID) ? value.slice(1) : undefined);
+
+export const API_ROOTS =
+  "api|app|apps|gists|graphql|installation|orgs|organizations|repos|repositories|search|teams|user|users";
+const API_LINK = new RegExp(`${SELF.replaceAll(".", "\\.")}(?=/(?!api/)(${API_ROOTS})[/?"{])`, "g");
+
+/** A client that calls under `/api/v3` expects the API's links to lie there too. */
+export function keepPrefix(request: ApiRequest, text: string): string {
+  return ENTERPRISE.test(request.originalPath) ? text.replace(API_LINK, `${SELF}/api/v3`) : text;
+}

@@ -1,0 +1,104 @@
+import { diffArrays } from "diff";
+import { strFromU8, strToU8 } from "fflate";
+import { GIT_LIMITS } from "./limits.ts";
+
+/** The old lines from `start` up to `end` give way to `lines`. */
+export interface Edit {
+  start: number;
+  end: number;
+  lines: string[];
+}
+
+/** Lines with their endings, one character a byte, so that any encoding survives. */
+export const linesOf = (data: Uint8Array): string[] => strFromU8(data, true).match(/[^\n]*\n|[^\n]+/g) ?? [];
+export const bytesOf = (lines: readonly string[]): Uint8Array => strToU8(lines.join(""), true);
+
+export function editsBetween(before: string[], after: string[]): Edit[] {
+  // Lines on one side only can match nothing. Leaving them out keeps a large rewrite cheap.
+  const shared = (lines: string[], other: Set<string>): number[] =>
+    lines.flatMap((line, at) => (other.has(line) ? [at] : []));
+  const [old, fresh] = [shared(before, new Set(after)), shared(after, new Set(before))];
+  const changes = diffArrays(old, fresh, {
+    comparator: (a, b) => before[a] === after[b],
+    maxEditLength: GIT_LIMITS.editLines,
+  });
+  const edits: Edit[] = [];
+  let [start, from, oldAt, freshAt] = [0, 0, 0, 0];
+  const match = (end: number, to: number): void => {
+    if (end > start || to > from) edits.push({ start, end, lines: after.slice(from, to) });
+    [start, from] = [end + 1, to + 1];
+  };
+  for (const { added, removed, count } of changes ?? []) {
+    for (let step = 0; step < count && !added && !removed; step++)
+      match(old[oldAt + step] ?? 0, fresh[freshAt + step] ?? 0);
+    if (!added) oldAt += count;
+    if (!removed) freshAt += count;
+  }
+  match(before.length, after.length);
+  return edits;
+}
+
+function apply(base: string[], start: number, end: number, edits: Edit[]): string {
+  let [text, at] = ["", start];
+  for (const edit of edits) {
+    text += base.slice(at, edit.start).join("") + edit.lines.join("");
+    at = edit.end;
+  }
+  return text + base.slice(at, end).join("");
+}
+
+/** A three-way merge, or undefined on a conflict. As in git, changes that merely touch conflict too. */
+export function mergeLines(base: string[], ours: string[], theirs: string[]): Uint8Array | undefined {
+  const sides = [editsBetween(base, ours), editsBetween(base, theirs)].map((edits) => new Set(edits));
+  const regions: { start: number; end: number; edits: Edit[] }[] = [];
+  for (const edit of sides.flatMap((side) => [...side]).sort((a, b) => a.start - b.start)) {
+    const last = regions.at(-1);
+    if (last && edit.start <= last.end) {
+      last.end = Math.max(last.end, edit.end);
+      last.edits.push(edit);
+    } else regions.push({ start: edit.start, end: edit.end, edits: [edit] });
+  }
+  const merged: Edit[] = [];
+  for (const { start, end, edits } of regions) {
+    const changed = sides.map((side) => edits.filter((edit) => side.has(edit))).filter((own) => own.length > 0);
+    const versions = new Set(changed.map((own) => apply(base, start, end, own)));
+    if (versions.size > 1) return undefined;
+    merged.push({ start, end, lines: [...versions] });
+  }
+  return bytesOf([apply(base, 0, base.length, merged)]);
+}
+
+const CONTEXT = 3;
+const range = (start: number, count: number): string =>
+  count === 1 ? `${start + 1}` : `${count === 0 ? start : start + 1},${count}`;
+const marked = (mark: string, lines: string[]): string =>
+  lines.map((line) => mark + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`)).join("");
+
+/** The hunks of a unified diff. */
+export function hunksOf(before: string[], edits: Edit[]): string {
+  const groups: Edit[][] = [];
+  for (const edit of edits) {
+    const group = groups.at(-1);
+    if (group && edit.start - (group.at(-1)?.end ?? 0) <= 2 * CONTEXT) group.push(edit);
+    else groups.push([edit]);
+  }
+  let [text, shift, heading, searched] = ["", 0, "", 0];
+  for (const group of groups) {
+    const start = Math.max((group[0]?.start ?? 0) - CONTEXT, 0);
+    const end = Math.min((group.at(-1)?.end ?? 0) + CONTEXT, before.length);
+    let [body, at, growth] = ["", start, 0];
+    for (const edit of group) {
+      body +=
+        marked(" ", before.slice(at, edit.start)) +
+        marked("-", before.slice(edit.start, edit.end)) +
+        marked("+", edit.lines);
+      growth += edit.lines.length - (edit.end - edit.start);
+      at = edit.end;
+    }
+    heading = before.slice(searched, start).findLast((line) => /^[A-Za-z_$]/.test(line)) ?? heading;
+    const header = `@@ -${range(start, end - start)} +${range(start + shift, end - start + growth)} @@ ${heading.slice(0, 80)}`;
+    text += `${header.trimEnd()}\n${body}${marked(" ", before.slice(at, end))}`;
+    [shift, searched] = [shift + growth, start];
+  }
+  return strFromU8(bytesOf([text]));
+}

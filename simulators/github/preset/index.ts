@@ -1,0 +1,38 @@
+import type { PresetBuilder, Service } from "../../../world/index.ts";
+import { COMPANY, PEOPLE } from "../../kit/company.ts";
+import { ACTIONS_SLUG, APP_SLUG, asMainUser } from "../api/auth.ts";
+import type { Permissions } from "../records/index.ts";
+import { createApp, install } from "../resources/apps.ts";
+import { createOrganization } from "../resources/organizations.ts";
+import { createUser } from "../resources/users.ts";
+import { buildCompany } from "./company.ts";
+
+const writable = (names: string): Permissions =>
+  Object.fromEntries(names.split(" ").map((permission) => [permission, "write"]));
+
+/** Maya, her organisation, and an App that is installed on it. */
+function buildEmpty(builder: PresetBuilder): void {
+  builder.run((context) => {
+    const { handle, name, email } = PEOPLE.maya;
+    const maya = createUser(context, { login: handle, name, email, company: COMPANY.name, _holder: "main" });
+    const org = createOrganization(
+      context,
+      { login: COMPANY.slug, name: COMPANY.name, description: COMPANY.description, billing_email: PEOPLE.leo.email },
+      maya,
+    );
+    const permissions = writable(
+      "actions administration checks contents deployments issues members pull_requests repository_hooks statuses",
+    );
+    createApp(context, APP_SLUG, "Fernhill CI", org, { metadata: "read", ...permissions });
+    createApp(
+      context,
+      ACTIONS_SLUG,
+      "GitHub Actions",
+      { id: 9919, login: "github", type: "Organization" },
+      writable("checks"),
+    );
+    install(asMainUser(context), org);
+  });
+}
+
+export const presets: Service["presets"] = { empty: buildEmpty, company: buildCompany };

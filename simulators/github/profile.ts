@@ -1,0 +1,23 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+
+const token = issueCredential("ghp_", "github");
+
+export const githubProfile: ServiceProfile = {
+  name: "github",
+  title: "GitHub",
+  hosts: ["api.github.com", "uploads.github.com"],
+  keyPattern: /^(gh[opsu]|github_pat)_/,
+  proxied: true,
+  connection: {
+    token,
+    headers: { authorization: `Bearer ${token}` },
+    env: {
+      GITHUB_TOKEN: token,
+      GH_TOKEN: token,
+      GITHUB_API_URL: SELF,
+      GITHUB_GRAPHQL_URL: `${SELF}/graphql`,
+      GITHUB_SERVER_URL: SELF,
+    },
+  },
+  load: async () => (await import("./index.ts")).github,
+};

@@ -1,0 +1,5 @@
+export * from "./automation.ts";
+export * from "./code.ts";
+export * from "./issues.ts";
+export * from "./people.ts";
+export { followers, type InRepo, type Stamped, schema, type Who } from "./schema.ts";

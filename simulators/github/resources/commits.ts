@@ -1,0 +1,220 @@
+import type { Context, Operation } from "../../../world/index.ts";
+import { enter } from "../api/access.ts";
+import {
+  apiUrl,
+  encodeName,
+  encodePath,
+  keyIn,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  sameName,
+  timestamp,
+  webUrl,
+} from "../api/context.ts";
+import { notFound } from "../api/errors.ts";
+import { listOf, pageOf, sorted } from "../api/lists.ts";
+import { repoOperations } from "../api/operation.ts";
+import { flag, name, optional, type Params, paging, text, time } from "../api/params.ts";
+import { type Answer, accepts, raw, respond } from "../api/replies.ts";
+import {
+  diffCommits,
+  diffFiles,
+  type FileDiff,
+  formatDiff,
+  formatPatches,
+  parentTree,
+  sameEntry,
+  totalsOf,
+} from "../git/diff.ts";
+import { commitsBetween, log, mergeBases } from "../git/history.ts";
+import { type Commit, EMPTY_TREE, type Identity } from "../git/objects.ts";
+import { entryAt } from "../git/trees.ts";
+import { apps, commitComments, users, type Who } from "../records/index.ts";
+import { networkRepoOf } from "./forks.ts";
+import { gitCommitView } from "./git-data.ts";
+import { commitNamed, requireCommits, resolve } from "./refs.ts";
+import { userView } from "./users.ts";
+
+export function accountOf(context: Context, { email }: Identity): Who | undefined {
+  const id = /^(\d+)\+.*@users\.noreply\.github\.com$/.exec(email)?.[1];
+  if (!id) return users.find(context, "email", email.toLowerCase());
+  return users.get(context, id) ?? apps.all(context).find(({ bot }) => String(bot.id) === id)?.bot;
+}
+
+export function commitView(context: RepoContext, commit: Commit): Schemas["commit"] {
+  const { sha, node_id, html_url, url, author, committer, message, tree, parents, verification } = gitCommitView(
+    context,
+    commit,
+  );
+  const account = (identity: Identity): Schemas["simple-user"] | null => {
+    const found = accountOf(context, identity);
+    return found ? userView(found) : null;
+  };
+  const urlOf = (id: string): string => apiUrl(context.repo, `/commits/${id}`);
+  const comment_count = commitComments.count(context, { where: ["commit", keyIn(context, sha)] });
+  return {
+    sha,
+    node_id,
+    commit: { author, committer, message, tree, url, comment_count, verification },
+    url: urlOf(sha),
+    html_url,
+    comments_url: `${urlOf(sha)}/comments`,
+    author: account(commit.author),
+    committer: account(commit.committer),
+    parents: parents.map((parent) => ({ ...parent, url: urlOf(parent.sha) })),
+  };
+}
+
+export function fileView({ repo }: RepoContext, commit: string, file: FileDiff): Schemas["diff-entry"] {
+  const { before, after, additions, deletions, hunks } = file;
+  const renamed = before && before.path !== file.path;
+  const path = encodeName(file.path);
+  return {
+    sha: (after ?? before)?.sha ?? null,
+    filename: file.path,
+    status: !before ? "added" : !after ? "removed" : renamed ? "renamed" : "modified",
+    additions,
+    deletions,
+    changes: additions + deletions,
+    blob_url: webUrl(repo, `/blob/${commit}/${path}`),
+    raw_url: webUrl(repo, `/raw/${commit}/${path}`),
+    contents_url: apiUrl(repo, `/contents/${path}?ref=${commit}`),
+    patch: hunks ? hunks.slice(0, -1) : undefined,
+    previous_filename: renamed ? before.path : undefined,
+  };
+}
+
+export const DIFF_FORMATS = ["diff", "patch"] as const;
+
+/** What lies between two commits, as one diff or as a patch for each commit. */
+export function rangeAs({ git }: RepoContext, format: "diff" | "patch", from: string, to: string): Answer {
+  const body =
+    format === "diff" ? formatDiff(diffCommits(git, from, to)) : formatPatches(git, commitsBetween(git, [from], to));
+  return raw(body, `application/vnd.github.v3.${format}; charset=utf-8`);
+}
+
+const FILES_A_PAGE = 300;
+
+function getCommit(context: RepoCall): Answer {
+  requireCommits(context);
+  const commit = commitNamed(context, context.param("ref"));
+  if (accepts(context, "sha")) return raw(commit.sha, "application/vnd.github.v3.sha; charset=utf-8");
+  if (accepts(context, "patch"))
+    return raw(formatPatches(context.git, [commit]), "application/vnd.github.v3.patch; charset=utf-8");
+  const files = diffFiles(context.git, parentTree(context.git, commit), commit.tree);
+  if (accepts(context, "diff")) return raw(formatDiff(files), "application/vnd.github.v3.diff; charset=utf-8");
+  const { additions, deletions } = totalsOf(files);
+  const { items, headers } = pageOf(context, files, FILES_A_PAGE);
+  return respond(
+    200,
+    {
+      ...commitView(context, commit),
+      stats: { total: additions + deletions, additions, deletions },
+      files: items.map((file) => fileView(context, commit.sha, file)),
+    },
+    headers,
+  );
+}
+
+/** A side may be `owner:branch`, in another repository of the network. */
+function sideNamed(context: RepoContext, side: string): Commit {
+  const parts = side.split(":");
+  const repo = parts.length > 1 ? networkRepoOf(context, parts[0] ?? "") : context.repo;
+  return (repo && resolve(enter(context, repo), parts.at(-1))) ?? notFound();
+}
+
+function compare(context: RepoCall, range: string): Answer {
+  const { git, repo } = context;
+  const [left = "", right = notFound()] = range.split("...");
+  const [base, head] = [sideNamed(context, left), sideNamed(context, right)];
+  const [fork = notFound(`No common ancestor between ${left} and ${right}.`)] = mergeBases(git, [base.sha], head.sha);
+  const format = DIFF_FORMATS.find((each) => accepts(context, each));
+  if (format) return rangeAs(context, format, fork, head.sha);
+  const [ahead, behind_by] = [
+    commitsBetween(git, [base.sha], head.sha),
+    commitsBetween(git, [head.sha], base.sha).length,
+  ];
+  const paged = context.query.has("page") || context.query.has("per_page");
+  const { items, headers } = pageOf(context, paged ? ahead : ahead.slice(-250), 250);
+  const html_url = webUrl(repo, `/compare/${encodePath(range)}`);
+  const files =
+    Number(context.query.get("page")) > 1 ? undefined : diffCommits(git, fork, head.sha).slice(0, FILES_A_PAGE);
+  const body: Schemas["commit-comparison"] = {
+    url: apiUrl(repo, `/compare/${encodePath(range)}`),
+    html_url,
+    permalink_url: webUrl(repo, `/compare/${base.sha}...${head.sha}`),
+    diff_url: `${html_url}.diff`,
+    patch_url: `${html_url}.patch`,
+    base_commit: commitView(context, base),
+    merge_base_commit: commitView(context, git.commit(fork)),
+    status: ahead.length > 0 ? (behind_by > 0 ? "diverged" : "ahead") : behind_by > 0 ? "behind" : "identical",
+    ahead_by: ahead.length,
+    behind_by,
+    total_commits: ahead.length,
+    commits: items.map((commit) => commitView(context, commit)),
+    files: files?.map((file) => fileView(context, head.sha, file)),
+  };
+  return respond(200, body, headers);
+}
+
+const filters = optional({ sha: name, path: text, author: name, committer: name, since: time, until: time });
+
+function listCommits(context: RepoCall, params: Params<typeof filters>): Answer {
+  const { git } = context;
+  requireCommits(context);
+  const isBy = (wanted: string | undefined, identity: Identity): boolean =>
+    !wanted || sameName(wanted, identity.email) || sameName(wanted, accountOf(context, identity)?.login ?? "");
+  const touches = (commit: Commit, path: string): boolean => {
+    const trees = commit.parents.length > 0 ? commit.parents.map((parent) => git.commit(parent).tree) : [EMPTY_TREE];
+    return trees.every((tree) => !sameEntry(entryAt(git, tree, path), entryAt(git, commit.tree, path)));
+  };
+  const commits = [...log(git, [(resolve(context, params.sha) ?? notFound()).sha])].filter((commit) => {
+    const date = timestamp(commit.committer.time * 1000);
+    const inPeriod = date >= (params.since ?? date) && date <= (params.until ?? date);
+    return (
+      inPeriod &&
+      isBy(params.author, commit.author) &&
+      isBy(params.committer, commit.committer) &&
+      (!params.path || touches(commit, params.path))
+    );
+  });
+  return listOf(context, commits, commitView);
+}
+
+function listContributors(context: RepoCall, { anon }: { anon?: boolean }): Answer | undefined {
+  const tip = resolve(context);
+  if (!tip) return undefined;
+  const tally = new Map<number | string, { view: object; contributions: number }>();
+  for (const { author } of log(context.git, [tip.sha])) {
+    const account = accountOf(context, author);
+    const key = account?.id ?? author.email;
+    const view = account ? userView(account) : { email: author.email, name: author.name, type: "Anonymous" };
+    if (account || anon) tally.set(key, { view, contributions: (tally.get(key)?.contributions ?? 0) + 1 });
+  }
+  return listOf(
+    context,
+    sorted([...tally.values()], (each) => -each.contributions),
+    (_, { view, contributions }) => ({ ...view, contributions }),
+  );
+}
+
+const inRepository = repoOperations("contents");
+
+export const commitOperations: Operation[] = [
+  inRepository("repos.listCommits", "GET /commits", "read", { ...paging, ...filters }, listCommits),
+  inRepository("repos.getCommit", "GET /commits/{ref+}", "read", paging, getCommit),
+  inRepository("repos.compareCommits", "GET /compare/{base}...{head}", "read", paging, (context) =>
+    compare(context, `${context.param("base")}...${context.param("head")}`),
+  ),
+  inRepository("repos.compareCommitsWithBasehead", "GET /compare/{basehead+}", "read", paging, (context) =>
+    compare(context, context.param("basehead")),
+  ),
+  repoOperations("metadata")(
+    "repos.listContributors",
+    "GET /contributors",
+    "read",
+    { ...paging, anon: flag.optional() },
+    listContributors,
+  ),
+];

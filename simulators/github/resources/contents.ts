@@ -1,0 +1,213 @@
+import { z } from "zod";
+import { fromUtf8, type Operation, unsupported } from "../../../world/index.ts";
+import { authorize, enter } from "../api/access.ts";
+import {
+  apiUrl,
+  type Call,
+  encodeName,
+  encodePath,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  webUrl,
+} from "../api/context.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { auxiliary, download, operation, repoAt, repoOperations } from "../api/operation.ts";
+import { name, optional, type Params, person, text } from "../api/params.ts";
+import { type Answer, accepts, bare, raw, respond } from "../api/replies.ts";
+import { tarball, zipball } from "../git/archive.ts";
+import { EMPTY_TREE, isBinary, isRegular, isTree, MODE, typeOfEntry } from "../git/objects.ts";
+import { baseName, editTree, entryAt, type PathEntry } from "../git/trees.ts";
+import { gistFile } from "./gists.ts";
+import { decodeContent, gitCommitView, identityFrom, wrappedBase64 } from "./git-data.ts";
+import { pushRef } from "./pushes.ts";
+import { branchRef, isEmpty, resolve, shortRef } from "./refs.ts";
+
+const INLINE_BYTES = 1024 * 1024;
+
+export const rawFile = (data: Uint8Array): Answer =>
+  raw(data, isBinary(data) ? "application/octet-stream" : "text/plain; charset=utf-8");
+
+export function entryView(
+  { git, repo }: RepoContext,
+  ref: string,
+  entry: PathEntry,
+): Schemas["content-directory"][number] {
+  const { path, sha, mode } = entry;
+  const kind = typeOfEntry(entry);
+  const place = `${encodePath(ref)}/${encodePath(path)}`;
+  const url = apiUrl(repo, `/contents/${encodePath(path)}?ref=${encodeName(ref)}`);
+  const [html_url, git_url] = [
+    webUrl(repo, `/${kind === "blob" ? "blob" : "tree"}/${place}`),
+    apiUrl(repo, `/git/${kind}s/${sha}`),
+  ];
+  return {
+    name: baseName(path),
+    path,
+    sha,
+    size: kind === "blob" ? git.read(sha).data.length : 0,
+    url,
+    html_url,
+    git_url,
+    download_url: kind === "blob" ? webUrl(repo, `/${place}`) : null,
+    type: kind === "tree" ? "dir" : kind === "commit" ? "submodule" : mode === MODE.link ? "symlink" : "file",
+    _links: { self: url, git: git_url, html: html_url },
+  };
+}
+
+const childrenOf = ({ git }: RepoContext, folder: PathEntry): PathEntry[] =>
+  git.tree(folder.sha).map((child) => ({ ...child, path: folder.path ? `${folder.path}/${child.name}` : child.name }));
+
+function contentView(context: RepoCall, ref: string, entry: PathEntry): unknown {
+  const view = entryView(context, ref, entry);
+  if (isTree(entry)) {
+    const entries = childrenOf(context, entry)
+      .slice(0, 1000)
+      .map((child) => entryView(context, ref, child));
+    return accepts(context, "object") ? { ...view, entries } : entries;
+  }
+  if (entry.mode === MODE.submodule) return { ...view, submodule_git_url: "" };
+  const { data } = context.git.read(entry.sha);
+  if (accepts(context, "raw")) return rawFile(data);
+  if (accepts(context, "html")) unsupported(context, "files rendered as HTML");
+  if (entry.mode === MODE.link) return { ...view, target: fromUtf8(data) };
+  return {
+    ...view,
+    ...(data.length > INLINE_BYTES
+      ? { content: "", encoding: "none" }
+      : { content: wrappedBase64(data), encoding: "base64" }),
+  };
+}
+
+function entryNamed(context: RepoContext, ref: string, path: string): PathEntry {
+  if (isEmpty(context)) notFound("This repository is empty.");
+  const commit = resolve(context, ref) ?? notFound(`No commit found for the ref ${ref}`);
+  return {
+    ...(entryAt(context.git, commit.tree, path) ?? notFound()),
+    path: path.split("/").filter(Boolean).join("/"),
+  };
+}
+
+function readme(context: RepoCall, ref: string, folders: string[]): unknown {
+  const { tree } = resolve(context, ref) ?? notFound();
+  const candidates = folders
+    .filter((path) => isTree(entryAt(context.git, tree, path)))
+    .flatMap((path) => childrenOf(context, entryNamed(context, ref, path)));
+  return contentView(
+    context,
+    ref,
+    candidates.find((entry) => isRegular(entry) && /^readme(\.|$)/i.test(baseName(entry.path))) ?? notFound(),
+  );
+}
+
+const change = { message: text, ...optional({ sha: text, branch: name, author: person, committer: person }) };
+
+/** Commits one file, or without content deletes it. The caller must name the blob that they are replacing. */
+function commitFile(context: RepoCall, params: Params<typeof change>, content?: Uint8Array): Answer {
+  const { git } = context;
+  const [path, branch] = [context.param("path"), shortRef(params.branch ?? context.repo.default_branch)];
+  const parent = resolve(context, branchRef(branch));
+  if (!parent && !isEmpty(context)) notFound(`Branch ${branch} not found`);
+  if (path.startsWith("/")) fail(422, "path cannot start with a slash");
+  const current = parent && entryAt(git, parent.tree, path);
+  if (!current && !content) notFound();
+  if (current && !params.sha) fail(422, 'Invalid request.\n\n"sha" wasn\'t supplied.');
+  if (current && (current.sha !== params.sha || isTree(current))) fail(409, `${path} does not match ${params.sha}`);
+  const entry = content && {
+    path,
+    mode: current && isRegular(current) ? current.mode : MODE.file,
+    sha: git.write("blob", content),
+  };
+  const tree = editTree(git, parent?.tree ?? EMPTY_TREE, new Map([[path, entry ?? null]]));
+  const committer = identityFrom(context, params.committer);
+  const commit = git.writeCommit({
+    tree,
+    parents: parent ? [parent.sha] : [],
+    message: params.message,
+    author: identityFrom(context, params.author, committer),
+    committer,
+  });
+  pushRef(context, branchRef(branch), commit.sha, 409);
+  return respond(current ? 200 : 201, {
+    content: entry ? entryView(context, branch, entry) : null,
+    commit: gitCommitView(context, commit),
+  });
+}
+
+function archive(context: RepoCall, write: typeof tarball, type: string): Answer {
+  const { repo, git } = context;
+  const commit = resolve(context, context.param("ref").replace(/^\/$/, "HEAD")) ?? notFound();
+  return raw(write(git, commit, `${repo.owner.login}-${repo.name}-${commit.sha.slice(0, 7)}`), type);
+}
+
+/** GitHub redirects to another host, with a link that needs no token. Here the link is the same origin's. */
+function redirectToArchive(context: RepoCall, format: string): Answer {
+  const commit = resolve(context, context.param("ref").replace(/^\/$/, "HEAD")) ?? notFound();
+  return bare(302, { location: webUrl(context.repo, `/legacy.${format}/${commit.sha}`) });
+}
+
+function readableRepo(call: Call): RepoCall {
+  const context = enter(call, repoAt(call));
+  authorize(context, "read", "contents", false);
+  return context;
+}
+
+function sendFile(context: RepoCall): Answer {
+  // Both the ref and the path may hold slashes.
+  const parts = context.param("place").split("/");
+  const split = parts.findIndex((_, at) => resolve(context, parts.slice(0, at).join("/")));
+  const entry =
+    split < 0 ? notFound() : entryNamed(context, parts.slice(0, split).join("/"), parts.slice(split).join("/"));
+  return typeOfEntry(entry) === "blob" ? rawFile(context.git.read(entry.sha).data) : notFound();
+}
+
+const atRef = { ref: name.optional() };
+const inRepository = repoOperations("contents");
+
+export const contentOperations: Operation[] = [
+  inRepository(
+    "repos.getContent",
+    "GET /contents/{path+}",
+    "read",
+    atRef,
+    (context, { ref = context.repo.default_branch }) =>
+      contentView(context, ref, entryNamed(context, ref, context.param("path"))),
+  ),
+  inRepository("repos.getReadme", "GET /readme", "read", atRef, (context, { ref = context.repo.default_branch }) =>
+    readme(context, ref, [".github", "", "docs"]),
+  ),
+  inRepository(
+    "repos.getReadmeInDirectory",
+    "GET /readme/{dir+}",
+    "read",
+    atRef,
+    (context, { ref = context.repo.default_branch }) => readme(context, ref, [context.param("dir")]),
+  ),
+  inRepository(
+    "repos.createOrUpdateFileContents",
+    "PUT /contents/{path+}",
+    "write",
+    { content: z.string(), ...change },
+    (context, params) => commitFile(context, params, decodeContent(params.content)),
+  ),
+  inRepository("repos.deleteFile", "DELETE /contents/{path+}", "write", change, commitFile),
+  inRepository("repos.downloadTarballArchive", "GET /tarball/{ref+}", "read", {}, (context) =>
+    redirectToArchive(context, "tar.gz"),
+  ),
+  inRepository("repos.downloadZipballArchive", "GET /zipball/{ref+}", "read", {}, (context) =>
+    redirectToArchive(context, "zip"),
+  ),
+
+  download("downloads.tarball", "/legacy.tar.gz/{ref+}", (context) => archive(context, tarball, "application/x-gzip")),
+  download("downloads.zipball", "/legacy.zip/{ref+}", (context) => archive(context, zipball, "application/zip")),
+  download("downloads.file", "/{place+}", sendFile),
+  // A gist's files lie under its owner and id, as a repository's do.
+  auxiliary(
+    operation(
+      "downloads.raw",
+      "GET /{owner}/{repo}/raw/{place+}",
+      {},
+      (context) => gistFile(context) ?? sendFile(readableRepo(context)),
+    ),
+  ),
+];

@@ -1,0 +1,300 @@
+import { z } from "zod";
+import type { Context, Operation } from "../../../world/index.ts";
+import {
+  apiUrl,
+  encodeName,
+  inRepo,
+  newId,
+  nodeId,
+  now,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  sameName,
+  stamps,
+  webUrl,
+} from "../api/context.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { listOf, passes } from "../api/lists.ts";
+import { recordAt, repoOperations } from "../api/operation.ts";
+import { flag, name, names, optional, type Params, paging, refuseParams, text } from "../api/params.ts";
+import { respond } from "../api/replies.ts";
+import { isAncestor } from "../git/history.ts";
+import {
+  DEPLOYMENT_STATES,
+  type Deployment,
+  type DeploymentStatus,
+  deploymentStatuses,
+  deployments,
+  type Environment,
+  environments,
+} from "../records/index.ts";
+import { emit } from "./events.ts";
+import { verdictsOn } from "./protection-rules.ts";
+import { mergeCommit, pushRef } from "./pushes.ts";
+import { branchRef, branchTip, resolve } from "./refs.ts";
+import { deleteScope } from "./scopes.ts";
+import { userView } from "./users.ts";
+
+export const environmentScope = ({ id }: Environment): string => `environment/${id}`;
+const environmentsOf = (context: RepoContext): Environment[] =>
+  environments.all(context, { where: ["repo", context.repo.id] });
+const findEnvironment = (context: RepoContext, wanted: string): Environment | undefined =>
+  environmentsOf(context).find((each) => sameName(each.name, wanted));
+export const environmentAt = (context: RepoCall): Environment =>
+  findEnvironment(context, context.param("environment_name")) ?? notFound();
+
+function ensureEnvironment(context: RepoContext, wanted: string): Environment {
+  return (
+    findEnvironment(context, wanted) ??
+    environments.put(context, {
+      id: newId(context, "environment"),
+      ...inRepo(context),
+      name: wanted,
+      can_admins_bypass: true,
+      ...stamps(context),
+    })
+  );
+}
+
+function environmentView(_: Context, environment: Environment): object {
+  const { repository, _repo, ...shown } = environment;
+  const encoded = encodeName(environment.name);
+  return {
+    ...shown,
+    node_id: nodeId("EN", environment.id),
+    url: apiUrl(environment, `/environments/${encoded}`),
+    html_url: webUrl(environment, `/deployments/activity_log?environments_filter=${encoded}`),
+    protection_rules: [],
+    deployment_branch_policy: null,
+  };
+}
+
+function deploymentView(_: Context, deployment: Deployment): Schemas["deployment"] {
+  const { repository, _repo, creator, ...shown } = deployment;
+  const url = apiUrl(deployment, `/deployments/${deployment.id}`);
+  return {
+    url,
+    ...shown,
+    node_id: nodeId("DE", deployment.id),
+    statuses_url: `${url}/statuses`,
+    repository_url: apiUrl(deployment),
+    creator: userView(creator),
+    performed_via_github_app: null,
+  };
+}
+
+function statusView(_: Context, status: DeploymentStatus): Schemas["deployment-status"] {
+  const { repository, _repo, deployment_id, creator, ...shown } = status;
+  const deployment_url = apiUrl(status, `/deployments/${deployment_id}`);
+  return {
+    url: `${deployment_url}/statuses/${status.id}`,
+    ...shown,
+    node_id: nodeId("DES", status.id),
+    creator: userView(creator),
+    target_url: status.log_url,
+    deployment_url,
+    repository_url: apiUrl(status),
+    performed_via_github_app: null,
+  };
+}
+
+const deploymentsOf = (context: RepoContext): Deployment[] =>
+  deployments.all(context, { where: ["repo", context.repo.id], reverse: true });
+const deploymentAt = (context: RepoCall): Deployment => recordAt(context, deployments, "deployment_id");
+const historyOf = (context: Context, { id }: Deployment): DeploymentStatus[] =>
+  deploymentStatuses.all(context, { where: ["deployment", id], reverse: true });
+const isActive = (context: Context, deployment: Deployment): boolean =>
+  historyOf(context, deployment)[0]?.state === "success";
+
+const creation = {
+  ref: name,
+  task: name.default("deploy"),
+  environment: name.default("production"),
+  description: text.nullable().default(null),
+  payload: z.union([z.record(z.string(), z.unknown()), text]).default({}),
+  transient_environment: flag.default(false),
+  auto_merge: flag.default(true),
+  ...optional({ production_environment: flag, required_contexts: names }),
+};
+
+/** A branch that is behind the default one is first brought up to date, and the caller must then ask again. */
+function create(context: RepoCall, { auto_merge, required_contexts, ...params }: Params<typeof creation>): object {
+  const { ref, environment } = params;
+  const { sha } = resolve(context, ref) ?? fail(422, `No ref found for: ${ref}`);
+  const [trunk, main] = [resolve(context)?.sha, context.repo.default_branch];
+  if (auto_merge && trunk && branchTip(context, ref) && !isAncestor(context.git, trunk, sha)) {
+    const message = `Auto-merged ${main} into ${ref} on deployment.`;
+    pushRef(
+      context,
+      branchRef(ref),
+      mergeCommit(context, sha, trunk, message) ?? fail(409, `Conflict merging ${main} into ${ref}.`),
+      409,
+    );
+    return respond(202, { message });
+  }
+  const results = verdictsOn(context, sha);
+  const passed = (wanted: string): boolean =>
+    results.some((result) => result.name === wanted && result.verdict === "passing");
+  if (!(required_contexts ?? results.map((result) => result.name)).every(passed)) {
+    fail(409, `Conflict: Commit status checks failed for ${ref}.`, [
+      { resource: "Deployment", field: "required_contexts", code: "invalid" },
+    ]);
+  }
+  ensureEnvironment(context, environment);
+  const deployment = deployments.put(context, {
+    id: newId(context, "deployment"),
+    ...inRepo(context),
+    sha,
+    original_environment: environment,
+    production_environment: environment === "production",
+    ...params,
+    creator: context.actor,
+    ...stamps(context),
+  });
+  emit(context, "deployment", () => ({
+    action: "created",
+    deployment: deploymentView(context, deployment),
+    workflow: null,
+    workflow_run: null,
+  }));
+  return deploymentView(context, deployment);
+}
+
+function addStatus(
+  context: RepoContext,
+  deployment: Deployment,
+  fields: Pick<DeploymentStatus, "state"> & Partial<DeploymentStatus>,
+): DeploymentStatus {
+  const status = deploymentStatuses.put(context, {
+    id: newId(context, "deployment_status"),
+    ...inRepo(context),
+    deployment_id: deployment.id,
+    creator: context.actor,
+    description: "",
+    environment: deployment.environment,
+    environment_url: "",
+    log_url: "",
+    ...fields,
+    ...stamps(context),
+  });
+  const moved = deployments.put(context, { ...deployment, environment: status.environment, updated_at: now(context) });
+  if (status.state !== "inactive")
+    emit(context, "deployment_status", () => ({
+      action: "created",
+      deployment: deploymentView(context, moved),
+      deployment_status: statusView(context, status),
+    }));
+  return status;
+}
+
+const reporting = {
+  state: z.enum(DEPLOYMENT_STATES),
+  auto_inactive: flag.default(true),
+  ...optional({
+    target_url: text,
+    log_url: text,
+    description: text.max(140),
+    environment: name,
+    environment_url: text,
+  }),
+};
+const inRepository = repoOperations("deployments");
+
+export const deploymentOperations: Operation[] = [
+  inRepository("repos.createDeployment", "POST /deployments", "write", creation, create),
+  inRepository("repos.getDeployment", "GET /deployments/{deployment_id}", "read", {}, (context) =>
+    deploymentView(context, deploymentAt(context)),
+  ),
+  inRepository(
+    "repos.listDeployments",
+    "GET /deployments",
+    "read",
+    { ...paging, ...optional({ sha: name, ref: name, task: name, environment: name }) },
+    (context, params) =>
+      listOf(
+        context,
+        deploymentsOf(context).filter((each) =>
+          (["sha", "ref", "task", "environment"] as const).every((field) => passes(params[field], each[field])),
+        ),
+        deploymentView,
+      ),
+  ),
+  inRepository("repos.deleteDeployment", "DELETE /deployments/{deployment_id}", "write", {}, (context) => {
+    const deployment = deploymentAt(context);
+    if (
+      isActive(context, deployment) &&
+      deploymentsOf(context).filter(({ environment }) => environment === deployment.environment).length > 1
+    ) {
+      fail(422, "Validation Failed", [
+        "We cannot delete an active deployment unless it is the only deployment in a given environment.",
+      ]);
+    }
+    for (const { id } of historyOf(context, deployment)) deploymentStatuses.delete(context, id);
+    deployments.delete(context, deployment.id);
+  }),
+  inRepository(
+    "repos.createDeploymentStatus",
+    "POST /deployments/{deployment_id}/statuses",
+    "write",
+    reporting,
+    (context, { auto_inactive, target_url = "", ...params }) => {
+      const status = addStatus(context, deploymentAt(context), { log_url: target_url, ...params });
+      for (const other of auto_inactive && status.state === "success" ? deploymentsOf(context) : []) {
+        const superseded =
+          other.id < status.deployment_id &&
+          other.environment === status.environment &&
+          !other.transient_environment &&
+          !other.production_environment;
+        if (superseded && isActive(context, other)) addStatus(context, other, { state: "inactive" });
+      }
+      return statusView(context, status);
+    },
+  ),
+  inRepository("repos.listDeploymentStatuses", "GET /deployments/{deployment_id}/statuses", "read", paging, (context) =>
+    listOf(context, historyOf(context, deploymentAt(context)), statusView),
+  ),
+  inRepository(
+    "repos.getDeploymentStatus",
+    "GET /deployments/{deployment_id}/statuses/{status_id}",
+    "read",
+    {},
+    (context) =>
+      statusView(
+        context,
+        historyOf(context, deploymentAt(context)).find(({ id }) => String(id) === context.param("status_id")) ??
+          notFound(),
+      ),
+  ),
+
+  repoOperations("administration")(
+    "repos.createOrUpdateEnvironment",
+    "PUT /environments/{environment_name}",
+    "admin",
+    { can_admins_bypass: flag.optional() },
+    (context, params) => {
+      refuseParams(context, "wait_timer", "reviewers", "prevent_self_review", "deployment_branch_policy");
+      return environmentView(
+        context,
+        environments.put(context, { ...ensureEnvironment(context, context.param("environment_name")), ...params }),
+      );
+    },
+  ),
+  repoOperations("actions")("repos.getEnvironment", "GET /environments/{environment_name}", "read", {}, (context) =>
+    environmentView(context, environmentAt(context)),
+  ),
+  repoOperations("actions")("repos.getAllEnvironments", "GET /environments", "read", paging, (context) =>
+    listOf(context, environmentsOf(context), environmentView, "environments"),
+  ),
+  repoOperations("administration")(
+    "repos.deleteAnEnvironment",
+    "DELETE /environments/{environment_name}",
+    "admin",
+    {},
+    (context) => {
+      const environment = environmentAt(context);
+      deleteScope(context, environmentScope(environment));
+      environments.delete(context, environment.id);
+    },
+  ),
+];

@@ -1,0 +1,44 @@
+import { draw, publish } from "../../../world/index.ts";
+import { type GitHubContext, nodeId, type RepoContext } from "../api/context.ts";
+import { installations, organizations, type Who } from "../records/index.ts";
+import type { EventType } from "../webhooks.ts";
+import { orgSummary } from "./organizations.ts";
+import { repoView } from "./repository-views.ts";
+import { userView } from "./users.ts";
+
+export const repoScope = ({ id }: { id: number }): string => `repository/${id}`;
+export const orgScope = ({ id }: { id: number }): string => `organization/${id}`;
+
+/** The fields that every payload about an account's things has. */
+export function envelope(context: GitHubContext, owner: Who): object {
+  const org = organizations.get(context, owner.id);
+  return { organization: org && orgSummary(context, org), sender: userView(context.actor) };
+}
+
+function send(context: GitHubContext, type: EventType, owner: Who, scopes: string[], payload: () => object): void {
+  let shared: object | undefined;
+  publish(context, {
+    id: draw(context, "deliveries").uuid(),
+    type,
+    body({ settings }) {
+      if (settings && !scopes.includes(settings.scope ?? "")) return undefined;
+      shared ??= { ...envelope(context, owner), ...payload() };
+      // An endpoint from the control API hears of everything, as the App's own webhook.
+      const id = settings ? undefined : installations.find(context, "account", owner.id)?.id;
+      return JSON.stringify({ installation: id && { id, node_id: nodeId("II", id) }, ...shared });
+    },
+  });
+}
+
+/** Queues a repository's webhook. The payload is built only if someone listens. */
+export function emit(context: RepoContext, type: EventType, payload: () => object): void {
+  const { repo } = context;
+  send(context, type, repo.owner, [repoScope(repo), orgScope(repo.owner)], () => ({
+    repository: repoView(context, repo),
+    ...payload(),
+  }));
+}
+
+export function emitInOrg(context: GitHubContext, org: Who, type: EventType, payload: () => object): void {
+  send(context, type, org, [orgScope(org)], payload);
+}

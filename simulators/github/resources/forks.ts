@@ -1,0 +1,147 @@
+import { z } from "zod";
+import type { Context, Operation } from "../../../world/index.ts";
+import { canSee, enter, findAccount, findOrg, findRepo } from "../api/access.ts";
+import type { Call, RepoCall, RepoContext } from "../api/context.ts";
+import { fail, invalid, notFound } from "../api/errors.ts";
+import { listOf, sorted } from "../api/lists.ts";
+import { operation, repoById, repoOperations } from "../api/operation.ts";
+import { flag, name, optional, type Params, paging, repoName, text } from "../api/params.ts";
+import { BY_ID } from "../api/paths.ts";
+import { type Answer, respond } from "../api/replies.ts";
+import { isAncestor } from "../git/history.ts";
+import { reachable } from "../git/protocol.ts";
+import { type Repository, repositories } from "../records/index.ts";
+import { emit } from "./events.ts";
+import { protectionOf } from "./protection.ts";
+import { mergeCommit, moveRef, pushRef, webCommit } from "./pushes.ts";
+import { branchesOf, branchRef, branchTip, refsOf, storeRef } from "./refs.ts";
+import { createRepository } from "./repositories.ts";
+import { ancestorsOf, fullRepoView, listedRepo, repoView, starCount } from "./repository-views.ts";
+
+const rootOf = (context: Context, repo: Repository): number => (ancestorsOf(context, repo).at(-1) ?? repo).id;
+
+/** An account has one repository in a network at most. */
+export function networkRepoOf(context: RepoContext, login: string): Repository | undefined {
+  const owned = repositories.all(context, { where: ["owner", findAccount(context, login)?.id ?? 0] });
+  return owned.find((repo) => rootOf(context, repo) === rootOf(context, context.repo) && canSee(context, repo));
+}
+
+const forking = optional({ organization: name, name: repoName, default_branch_only: flag });
+
+function fork(context: RepoCall, params: Params<typeof forking>): Repository {
+  const { repo } = context;
+  const owner = params.organization
+    ? (findOrg(context, params.organization) ?? invalid("Fork", "organization"))
+    : context.actor;
+  const existing = networkRepoOf(context, owner.login);
+  if (existing) return existing;
+  if (!repo.allow_forking) fail(403, "The repository exists, but forking is disabled.");
+  if (branchesOf(context).length === 0)
+    fail(403, "The repository exists, but it contains no Git content. Empty repositories cannot be forked.");
+  const wanted = params.name ?? repo.name;
+  let free = wanted;
+  for (let suffix = 1; repositories.find(context, "name", `${owner.login}/${free}`.toLowerCase()); suffix++)
+    free = `${wanted}-${suffix}`;
+  const { description, homepage, default_branch, language, _network } = repo;
+  const copy = createRepository(context, owner, {
+    name: free,
+    description,
+    homepage,
+    default_branch,
+    language,
+    private: repo.private,
+    fork: true,
+    has_issues: false,
+    _parent: repo.id,
+    _network,
+  });
+  for (const { ref, sha } of refsOf(context))
+    if (!params.default_branch_only || ref === branchRef(default_branch)) storeRef(copy, ref, sha);
+  emit(context, "fork", () => ({ forkee: repoView(context, copy.repo) }));
+  return copy.repo;
+}
+
+const generating = {
+  name: repoName,
+  ...optional({ owner: name, description: text, private: flag, include_all_branches: flag }),
+};
+
+/** A generated repository has the template's files without its history. */
+function generate(call: Call, { owner, include_all_branches, ...fields }: Params<typeof generating>): object {
+  const [from, source] = [call.param("template_owner"), call.param("template_repo")];
+  const template = enter(
+    call,
+    (from === BY_ID ? repoById(call, source) : findRepo(call, `${from}/${source}`)) ?? notFound(),
+  );
+  const { id, is_template, default_branch } = template.repo;
+  if (!is_template) notFound();
+  const context = createRepository(
+    call,
+    owner ? (findAccount(call, owner) ?? invalid("Repository", "owner")) : call.actor,
+    { ...fields, default_branch, _template: id },
+  );
+  for (const branch of sorted(branchesOf(template), (each) => Number(each.name !== default_branch))) {
+    if (!include_all_branches && branch.name !== default_branch) continue;
+    const { tree } = template.git.commit(branch.sha);
+    for (const { type, data } of reachable(template.git, [tree], new Set())) context.git.write(type, data);
+    moveRef(context, branchRef(branch.name), webCommit(context, tree, [], "Initial commit").sha);
+  }
+  return fullRepoView(context, context.repo);
+}
+
+function mergeUpstream(context: RepoCall, { branch }: { branch: string }): Answer {
+  const [parent] = ancestorsOf(context, context.repo);
+  const tip = branchTip(context, branch) ?? notFound("Branch not found");
+  if (!parent) return fail(422, "This repository is not a fork.");
+  const upstream = enter(context, parent);
+  const source = branchTip(upstream, branch) ? branch : parent.default_branch;
+  const theirs = branchTip(upstream, source) ?? notFound("Branch not found");
+  const base_branch = `${parent.owner.login}:${source}`;
+  if (isAncestor(context.git, theirs, tip))
+    return respond(200, {
+      message: `This branch is not behind the upstream ${base_branch}.`,
+      merge_type: "none",
+      base_branch,
+    });
+  const forward = isAncestor(context.git, tip, theirs);
+  const merged = forward
+    ? theirs
+    : (mergeCommit(context, tip, theirs, `Merge branch '${base_branch}' into ${branch}`) ??
+      fail(409, "There are merge conflicts"));
+  const protection = protectionOf(context, branch);
+  if (protection?.lock_branch && protection.allow_fork_syncing) moveRef(context, branchRef(branch), merged);
+  else pushRef(context, branchRef(branch), merged);
+  return respond(200, {
+    message: `Successfully fetched and ${forward ? "fast-forwarded" : "merged"} from upstream ${base_branch}.`,
+    merge_type: forward ? "fast-forward" : "merge",
+    base_branch,
+  });
+}
+
+export const forkOperations: Operation[] = [
+  repoOperations("administration")("repos.createFork", "POST /forks", "read", forking, (context, params) =>
+    respond(202, fullRepoView(context, fork(context, params))),
+  ),
+  repoOperations("metadata")(
+    "repos.listForks",
+    "GET /forks",
+    "read",
+    { ...paging, sort: z.enum(["newest", "oldest", "stargazers", "watchers"]).default("newest") },
+    (context, { sort }) => {
+      const forks = repositories
+        .all(context, { where: ["parent", context.repo.id] })
+        .filter((repo) => canSee(context, repo));
+      return listOf(
+        context,
+        sorted(
+          forks,
+          (repo) => (sort.endsWith("est") ? repo.id : starCount(context, repo)),
+          sort === "oldest" ? "asc" : "desc",
+        ),
+        listedRepo,
+      );
+    },
+  ),
+  repoOperations("contents")("repos.mergeUpstream", "POST /merge-upstream", "write", { branch: name }, mergeUpstream),
+  operation("repos.createUsingTemplate", "POST /repos/{template_owner}/{template_repo}/generate", generating, generate),
+];

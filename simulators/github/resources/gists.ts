@@ -1,0 +1,325 @@
+import { z } from "zod";
+import { type Context, draw, fromUtf8, HEX, type Operation, own, SELF } from "../../../world/index.ts";
+import {
+  ANONYMOUS,
+  type Call,
+  encodeName,
+  newId,
+  nodeId,
+  now,
+  type Schemas,
+  stamps,
+  timestamp,
+} from "../api/context.ts";
+import { invalid, notFound } from "../api/errors.ts";
+import { counted, listOf, updatedSince } from "../api/lists.ts";
+import { operation } from "../api/operation.ts";
+import { flag, type Params, paging, text, time } from "../api/params.ts";
+import { type Answer, respond } from "../api/replies.ts";
+import { diffFiles, parentTree, totalsOf } from "../git/diff.ts";
+import { ancestry, log } from "../git/history.ts";
+import { EMPTY_TREE, isEntryName, MODE } from "../git/objects.ts";
+import { Git } from "../git/store.ts";
+import { editTree, entryAt, type TreeEdits } from "../git/trees.ts";
+import { type Gist, type GistComment, gistComments, gistStars, gists, users } from "../records/index.ts";
+import { accountOf } from "./commits.ts";
+import { rawFile } from "./contents.ts";
+import { extensionOf, languageOf } from "./languages.ts";
+import { identityOf } from "./pushes.ts";
+import { profileOf, userAt, userView } from "./users.ts";
+
+const gitOf = (context: Context, gist: Gist): Git => new Git(context, gist._network);
+const urlOf = ({ id }: { id: string }): string => `${SELF}/gists/${id}`;
+
+const TEXT_TYPES: Record<string, [type: string, language: string]> = {
+  md: ["text/markdown", "Markdown"],
+  json: ["application/json", "JSON"],
+  txt: ["text/plain", "Text"],
+};
+
+function gistView(context: Context, gist: Gist, withContent = false): object {
+  const { id, description, created_at, updated_at } = gist;
+  const [git, url] = [gitOf(context, gist), urlOf(gist)];
+  const files = git.tree(git.commit(gist._head).tree).map(({ name: filename, sha }) => {
+    const { data } = git.read(sha);
+    const [type, language] = own(TEXT_TYPES, extensionOf(filename)) ?? ["text/plain", languageOf(filename) ?? null];
+    const content = withContent && { truncated: false, content: fromUtf8(data), encoding: "utf-8" };
+    return [
+      filename,
+      {
+        filename,
+        type,
+        language,
+        raw_url: `${SELF}/${gist.owner.login}/${id}/raw/${sha}/${encodeName(filename)}`,
+        size: data.length,
+        ...content,
+      },
+    ];
+  });
+  return {
+    url,
+    forks_url: `${url}/forks`,
+    commits_url: `${url}/commits`,
+    id,
+    node_id: nodeId("G", id),
+    git_pull_url: `${SELF}/${id}.git`,
+    git_push_url: `${SELF}/${id}.git`,
+    html_url: `${SELF}/${id}`,
+    files: Object.fromEntries(files),
+    public: gist.public,
+    created_at,
+    updated_at,
+    description,
+    comments: gistComments.count(context, { where: ["gist", id] }),
+    user: null,
+    comments_enabled: true,
+    comments_url: `${url}/comments`,
+    owner: userView(gist.owner),
+    truncated: false,
+  };
+}
+
+function revisionsOf(context: Context, gist: Gist): Schemas["gist-commit"][] {
+  const git = gitOf(context, gist);
+  return Array.from(log(git, [gist._head]), (commit) => {
+    const { additions, deletions } = totalsOf(diffFiles(git, parentTree(git, commit), commit.tree));
+    const user = userView(accountOf(context, commit.author) ?? gist.owner);
+    return {
+      user,
+      version: commit.sha,
+      committed_at: timestamp(commit.committer.time * 1000),
+      change_status: { total: additions + deletions, additions, deletions },
+      url: `${urlOf(gist)}/${commit.sha}`,
+    };
+  });
+}
+
+const forksOf = (context: Context, { id }: Gist): Gist[] => gists.all(context, { where: ["parent", id] });
+
+function fullGistView(context: Context, gist: Gist): object {
+  const parent = gists.get(context, gist._parent ?? "");
+  const forks = forksOf(context, gist).map(({ id, owner, created_at, updated_at }) => ({
+    url: urlOf({ id }),
+    user: profileOf(context, users.require(context, owner.id)),
+    id,
+    created_at,
+    updated_at,
+  }));
+  return {
+    ...gistView(context, gist, true),
+    fork_of: parent && gistView(context, parent),
+    forks,
+    history: revisionsOf(context, gist),
+  };
+}
+
+const fileName = z.string().max(255).refine(isEntryName, "is not a valid file name");
+const fileChanges = z.record(
+  fileName,
+  z.object({ content: z.string().nullish(), filename: fileName.nullish() }).nullable(),
+);
+
+/** A file is deleted by null or by empty content, and renamed by `filename`. */
+function revise(context: Call, gist: Gist, changes: z.output<typeof fileChanges>): Gist {
+  const git = gitOf(context, gist);
+  const before = gist._head ? git.commit(gist._head).tree : EMPTY_TREE;
+  const edits: TreeEdits = new Map();
+  for (const [name, change] of Object.entries(changes)) {
+    const current = entryAt(git, before, name);
+    const entry = change?.content
+      ? { mode: MODE.file, sha: git.writeText(change.content) }
+      : change?.filename && change.content !== ""
+        ? current
+        : undefined;
+    if (!current && !entry) invalid("Gist", "files", "missing_field");
+    if (!edits.has(name)) edits.set(name, null);
+    if (entry) edits.set(change?.filename ?? name, entry);
+  }
+  const tree = editTree(git, before, edits);
+  if (tree === EMPTY_TREE) invalid("Gist", "files", "missing_field");
+  const author = identityOf(context);
+  const _head =
+    tree === before
+      ? gist._head
+      : git.writeCommit({ tree, parents: gist._head ? [gist._head] : [], author, committer: author, message: "" }).sha;
+  return gists.put(context, {
+    ...gist,
+    _head,
+    files: git.tree(tree).map(({ name }) => name),
+    updated_at: now(context),
+  });
+}
+
+/** A secret gist is open to whoever knows its id. */
+const gistAt = (context: Call): Gist => gists.get(context, context.param("gist_id")) ?? notFound();
+const ownGistAt = (context: Call): Gist =>
+  gistAt(context).owner.id === context.actor.id ? gistAt(context) : notFound();
+
+function revisionAt(context: Call): Gist {
+  const gist = gistAt(context);
+  return ancestry(gitOf(context, gist), [gist._head]).has(context.param("sha"))
+    ? { ...gist, _head: context.param("sha") }
+    : notFound();
+}
+
+/** The file that a `raw_url` names, if the path is a gist's. */
+export function gistFile(context: Call): Answer | undefined {
+  const gist = gists.get(context, context.param("repo"));
+  const blob = gist && gitOf(context, gist).find(context.param("place").slice(0, 40));
+  return blob?.type === "blob" ? rawFile(blob.data) : undefined;
+}
+
+const listing = { ...paging, since: time.optional() };
+const starKey = (context: Call, gist: Gist): string => `${gist.id}/${context.actor.id}`;
+
+function listGists(context: Call, { since }: Params<typeof listing>, wanted: (gist: Gist) => boolean): Answer {
+  return listOf(context, updatedSince(gists.all(context, { reverse: true }), since).filter(wanted), (_, gist) =>
+    gistView(context, gist),
+  );
+}
+
+function commentView(
+  context: Context,
+  { id, gist_id, user, body, created_at, updated_at }: GistComment,
+): Schemas["gist-comment"] {
+  const author_association = gists.get(context, gist_id)?.owner.id === user.id ? "OWNER" : "NONE";
+  return {
+    url: `${urlOf({ id: gist_id })}/comments/${id}`,
+    id,
+    node_id: nodeId("GC", id),
+    user: userView(user),
+    author_association,
+    created_at,
+    updated_at,
+    body,
+  };
+}
+
+function commentAt(context: Call, changing = false): GistComment {
+  const [gist, comment] = [gistAt(context), gistComments.get(context, context.param("comment_id"))];
+  return comment?.gist_id === gist.id && (!changing || [comment.user.id, gist.owner.id].includes(context.actor.id))
+    ? comment
+    : notFound();
+}
+
+const ONE = "/gists/{gist_id}";
+
+export const gistOperations: Operation[] = [
+  operation(
+    "gists.create",
+    "POST /gists",
+    { files: fileChanges, description: text.nullable().default(null), public: flag.default(false) },
+    (context, { files, ...params }) => {
+      const id = draw(context, "gists").text(32, HEX);
+      return fullGistView(
+        context,
+        revise(
+          context,
+          { id, owner: context.actor, ...params, files: [], _head: "", _network: id, ...stamps(context) },
+          files,
+        ),
+      );
+    },
+  ),
+  operation("gists.get", `GET ${ONE}`, {}, (context) => fullGistView(context, gistAt(context))),
+  operation(
+    "gists.update",
+    `PATCH ${ONE}`,
+    { files: fileChanges.default({}), description: text.optional() },
+    (context, { files, ...params }) =>
+      fullGistView(context, revise(context, { ...ownGistAt(context), ...params }, files)),
+  ),
+  operation("gists.delete", `DELETE ${ONE}`, {}, (context) => {
+    const { id } = ownGistAt(context);
+    for (const collection of [gistComments, gistStars])
+      for (const record of collection.all(context, { where: ["gist", id] })) collection.delete(context, record.id);
+    gists.delete(context, id);
+  }),
+  operation("gists.list", "GET /gists", listing, (context, params) =>
+    listGists(context, params, (gist) =>
+      context.actor.id === ANONYMOUS.id ? gist.public : gist.owner.id === context.actor.id,
+    ),
+  ),
+  operation("gists.listPublic", "GET /gists/public", listing, (context, params) =>
+    listGists(context, params, (gist) => gist.public),
+  ),
+  operation("gists.listStarred", "GET /gists/starred", listing, (context, params) =>
+    listGists(context, params, (gist) => gistStars.get(context, starKey(context, gist)) !== undefined),
+  ),
+  operation("gists.listForUser", "GET /users/{username}/gists", listing, (context, params) => {
+    const { id } = userAt(context);
+    return listGists(context, params, (gist) => gist.owner.id === id && (gist.public || id === context.actor.id));
+  }),
+  operation("gists.listCommits", `GET ${ONE}/commits`, paging, (context) =>
+    listOf(context, revisionsOf(context, gistAt(context)), (_, revision) => revision),
+  ),
+  operation("gists.getRevision", `GET ${ONE}/{sha}`, {}, (context) => fullGistView(context, revisionAt(context))),
+  operation("gists.fork", `POST ${ONE}/forks`, {}, (context) => {
+    const gist = gistAt(context);
+    if (gist.owner.id === context.actor.id) invalid("Gist", "forks", "unprocessable", "You cannot fork your own gist.");
+    const existing = forksOf(context, gist).find(({ owner }) => owner.id === context.actor.id);
+    return gistView(
+      context,
+      existing ??
+        gists.put(context, {
+          ...gist,
+          id: draw(context, "gists").text(32, HEX),
+          owner: context.actor,
+          _parent: gist.id,
+          ...stamps(context),
+        }),
+    );
+  }),
+  operation("gists.listForks", `GET ${ONE}/forks`, paging, (context) =>
+    listOf(context, forksOf(context, gistAt(context)), (_, fork) => gistView(context, fork)),
+  ),
+
+  operation(
+    "gists.star",
+    `PUT ${ONE}/star`,
+    {},
+    (context) =>
+      void gistStars.put(context, {
+        id: starKey(context, gistAt(context)),
+        gist_id: gistAt(context).id,
+        user: context.actor,
+      }),
+  ),
+  operation(
+    "gists.unstar",
+    `DELETE ${ONE}/star`,
+    {},
+    (context) => void gistStars.delete(context, starKey(context, gistAt(context))),
+  ),
+  operation("gists.checkIsStarred", `GET ${ONE}/star`, {}, (context) =>
+    gistStars.get(context, starKey(context, gistAt(context))) ? undefined : respond(404, {}),
+  ),
+
+  operation("gists.createComment", `POST ${ONE}/comments`, { body: text.min(1) }, (context, { body }) =>
+    commentView(
+      context,
+      gistComments.put(context, {
+        id: newId(context, "gist_comment"),
+        gist_id: gistAt(context).id,
+        user: context.actor,
+        body,
+        ...stamps(context),
+      }),
+    ),
+  ),
+  operation("gists.listComments", `GET ${ONE}/comments`, paging, (context) =>
+    listOf(context, counted(context, gistComments, { where: ["gist", gistAt(context).id] }), commentView),
+  ),
+  operation("gists.getComment", `GET ${ONE}/comments/{comment_id}`, {}, (context) =>
+    commentView(context, commentAt(context)),
+  ),
+  operation("gists.updateComment", `PATCH ${ONE}/comments/{comment_id}`, { body: text.min(1) }, (context, { body }) =>
+    commentView(context, gistComments.put(context, { ...commentAt(context, true), body, updated_at: now(context) })),
+  ),
+  operation(
+    "gists.deleteComment",
+    `DELETE ${ONE}/comments/{comment_id}`,
+    {},
+    (context) => void gistComments.delete(context, commentAt(context, true).id),
+  ),
+];

@@ -1,0 +1,276 @@
+import { z } from "zod";
+import { fromBase64, type Operation, toBase64, unixSeconds } from "../../../world/index.ts";
+import {
+  apiUrl,
+  type GitHubContext,
+  nodeId,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  sameName,
+  timestamp,
+  webUrl,
+} from "../api/context.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { repoOperations } from "../api/operation.ts";
+import { name, optional, person, sha, text, time } from "../api/params.ts";
+import { accepts } from "../api/replies.ts";
+import {
+  type Commit,
+  EMPTY_TREE,
+  type Entry,
+  encodeCommit,
+  encodeTag,
+  type Identity,
+  isRefName,
+  isTree,
+  type ObjectType,
+  parseTag,
+  typeOfEntry,
+} from "../git/objects.ts";
+import { editTree, entriesUnder, entryAt } from "../git/trees.ts";
+import { rawFile } from "./contents.ts";
+import { identityOf } from "./pushes.ts";
+import { requireCommits, resolve } from "./refs.ts";
+
+/** The date's offset is part of what git hashes. */
+export function identityFrom(
+  context: GitHubContext,
+  given: z.output<typeof person> | undefined,
+  fallback = identityOf(context),
+): Identity {
+  if (!given) return fallback;
+  const instant = given.date === undefined ? context.now : Date.parse(time.safeParse(given.date).data ?? "");
+  if (!(instant >= 0 && instant < 1e14)) fail(422, `${given.date} is not a valid date-time.`);
+  const zone =
+    /T.*([+-]\d\d):?(\d\d)$/
+      .exec(given.date ?? "")
+      ?.slice(1)
+      .join("") ?? "+0000";
+  return { name: given.name, email: given.email, time: unixSeconds(instant), zone };
+}
+
+const identityView = (identity: Identity): { name: string; email: string; date: string } => ({
+  name: identity.name,
+  email: identity.email,
+  date: timestamp(identity.time * 1000),
+});
+
+/** No one has a signing key here, so no signature can be verified. */
+function verificationOf(commit?: Commit): Schemas["verification"] {
+  const signature = commit?.signature ?? null;
+  const reason = !signature
+    ? "unsigned"
+    : signature.startsWith("-----BEGIN")
+      ? "unknown_key"
+      : "unknown_signature_type";
+  return {
+    verified: false,
+    reason,
+    signature,
+    payload: (commit && signature && encodeCommit({ ...commit, signature: undefined })) || null,
+    verified_at: null,
+  };
+}
+
+export function gitCommitView({ repo }: RepoContext, commit: Commit): Schemas["git-commit"] {
+  const links = (id: string): { sha: string; url: string; html_url: string } => ({
+    sha: id,
+    url: apiUrl(repo, `/git/commits/${id}`),
+    html_url: webUrl(repo, `/commit/${id}`),
+  });
+  return {
+    ...links(commit.sha),
+    node_id: nodeId("C", `${repo.id}/${commit.sha}`),
+    author: identityView(commit.author),
+    committer: identityView(commit.committer),
+    tree: { sha: commit.tree, url: apiUrl(repo, `/git/trees/${commit.tree}`) },
+    message: commit.message.trimEnd(),
+    parents: commit.parents.map(links),
+    verification: verificationOf(commit),
+  };
+}
+
+function treeView({ git, repo }: RepoContext, id: string, recursive: boolean): Schemas["git-tree"] {
+  const entries = recursive ? entriesUnder(git, id) : git.tree(id).map((entry) => ({ ...entry, path: entry.name }));
+  const tree = entries.map((entry) => {
+    const type = typeOfEntry(entry);
+    const size = type === "blob" ? git.read(entry.sha).data.length : undefined;
+    return {
+      path: entry.path,
+      mode: entry.mode.padStart(6, "0"),
+      type,
+      sha: entry.sha,
+      size,
+      url: type === "commit" ? undefined : apiUrl(repo, `/git/${type}s/${entry.sha}`),
+    };
+  });
+  return { sha: id, url: apiUrl(repo, `/git/trees/${id}`), tree, truncated: false };
+}
+
+/** A tree's own SHA, or a commit with an optional `:path`. */
+function findTree(context: RepoContext, revision: string): string | undefined {
+  if (context.git.typeOf(revision) === "tree") return revision;
+  const [start, path = ""] = revision.split(":");
+  const commit = resolve(context, start);
+  const entry = commit && entryAt(context.git, commit.tree, path);
+  return isTree(entry) ? entry?.sha : undefined;
+}
+
+function tagView({ git, repo }: RepoContext, id: string): Schemas["git-tag"] {
+  const { tag, message, tagger, object, type } = parseTag(git.read(id).data);
+  return {
+    node_id: nodeId("TA", id),
+    sha: id,
+    url: apiUrl(repo, `/git/tags/${id}`),
+    tagger: identityView(tagger),
+    object: { sha: object, type, url: apiUrl(repo, `/git/${type}s/${object}`) },
+    tag,
+    message,
+    verification: verificationOf(),
+  };
+}
+
+export const wrappedBase64 = (data: Uint8Array): string => toBase64(data).replace(/.{1,60}/g, "$&\n");
+export const decodeContent = (content: string): Uint8Array =>
+  fromBase64(content) ?? fail(422, "content is not valid Base64");
+
+function objectAt(context: RepoCall, placeholder: string, type: ObjectType): string {
+  return context.git.typeOf(context.param(placeholder)) === type ? context.param(placeholder) : notFound();
+}
+
+const treeEntry = z.object({
+  path: text.min(1),
+  mode: z.enum(["100644", "100755", "040000", "160000", "120000"]).transform((mode) => mode.replace(/^0/, "")),
+  ...optional({
+    type: z.enum(["blob", "tree", "commit"]).nullable(),
+    sha: sha.nullable(),
+    content: z.string().nullable(),
+  }),
+});
+
+function entryFrom({ git }: RepoContext, base: string, given: z.output<typeof treeEntry>): Entry | null {
+  const { mode, sha: id, content } = given;
+  if (typeof content === "string" ? id : id === undefined)
+    fail(422, "Must supply either tree.sha or tree.content. Request will be rejected if both are present.");
+  const entry = { mode, sha: id ?? (typeof content === "string" ? git.writeText(content) : "") };
+  if (!entry.sha)
+    return entryAt(git, base, given.path)
+      ? null
+      : fail(422, `GitRPC::BadObjectState: ${given.path} is not in the base tree`);
+  const type = typeOfEntry(entry);
+  return type === "commit" || git.typeOf(entry.sha) === type
+    ? entry
+    : fail(422, `tree.sha ${entry.sha} is not a valid ${type}`);
+}
+
+const inRepository = repoOperations("contents");
+
+export const gitDataOperations: Operation[] = [
+  inRepository(
+    "git.createBlob",
+    "POST /git/blobs",
+    "write",
+    {
+      content: z.string(),
+      encoding: z
+        .string()
+        .regex(/^(utf-?8|base64)$/i)
+        .default("utf-8"),
+    },
+    (context, { content, encoding }) => {
+      requireCommits(context);
+      const id = sameName(encoding, "base64")
+        ? context.git.write("blob", decodeContent(content))
+        : context.git.writeText(content);
+      return { sha: id, url: apiUrl(context.repo, `/git/blobs/${id}`) };
+    },
+  ),
+  inRepository("git.getBlob", "GET /git/blobs/{file_sha}", "read", {}, (context) => {
+    const id = objectAt(context, "file_sha", "blob");
+    const { data } = context.git.read(id);
+    if (accepts(context, "raw")) return rawFile(data);
+    return {
+      sha: id,
+      node_id: nodeId("B", id),
+      size: data.length,
+      url: apiUrl(context.repo, `/git/blobs/${id}`),
+      content: wrappedBase64(data),
+      encoding: "base64",
+    };
+  }),
+  inRepository(
+    "git.createTree",
+    "POST /git/trees",
+    "write",
+    { tree: z.array(treeEntry).max(10_000), base_tree: name.optional() },
+    (context, params) => {
+      requireCommits(context);
+      if (params.tree.length === 0) fail(422, "Invalid tree info");
+      const base = findTree(context, params.base_tree ?? EMPTY_TREE) ?? fail(422, "base_tree is not a valid tree oid");
+      return treeView(
+        context,
+        editTree(context.git, base, new Map(params.tree.map((entry) => [entry.path, entryFrom(context, base, entry)]))),
+        false,
+      );
+    },
+  ),
+  inRepository(
+    "git.getTree",
+    "GET /git/trees/{tree_sha+}",
+    "read",
+    { recursive: text.optional() },
+    (context, { recursive }) => {
+      requireCommits(context);
+      return treeView(context, findTree(context, context.param("tree_sha")) ?? notFound(), recursive !== undefined);
+    },
+  ),
+  inRepository(
+    "git.createCommit",
+    "POST /git/commits",
+    "write",
+    {
+      message: text,
+      tree: sha,
+      parents: z.array(sha).max(100).default([]),
+      ...optional({ author: person, committer: person, signature: text }),
+    },
+    (context, params) => {
+      const { git } = context;
+      requireCommits(context);
+      if (git.typeOf(params.tree) !== "tree") fail(422, "Tree SHA does not exist");
+      if (params.parents.some((parent) => git.typeOf(parent) !== "commit"))
+        fail(422, "Parent SHA does not exist or is not a commit object");
+      const author = identityFrom(context, params.author);
+      return gitCommitView(
+        context,
+        git.writeCommit({ ...params, author, committer: identityFrom(context, params.committer, author) }),
+      );
+    },
+  ),
+  inRepository("git.getCommit", "GET /git/commits/{commit_sha}", "read", {}, (context) =>
+    gitCommitView(context, context.git.commit(objectAt(context, "commit_sha", "commit"))),
+  ),
+  inRepository(
+    "git.createTag",
+    "POST /git/tags",
+    "write",
+    {
+      tag: name.refine(isRefName),
+      message: text,
+      object: sha,
+      type: z.enum(["commit", "tree", "blob"]),
+      tagger: person.optional(),
+    },
+    (context, params) => {
+      if (context.git.typeOf(params.object) !== params.type) fail(422, "Could not verify object");
+      return tagView(
+        context,
+        context.git.write("tag", encodeTag({ ...params, tagger: identityFrom(context, params.tagger) })),
+      );
+    },
+  ),
+  inRepository("git.getTag", "GET /git/tags/{tag_sha}", "read", {}, (context) =>
+    tagView(context, objectAt(context, "tag_sha", "tag")),
+  ),
+];

@@ -1,0 +1,224 @@
+import { z } from "zod";
+import {
+  type Context,
+  decodeStored,
+  draw,
+  isAbsoluteUrl,
+  type Operation,
+  registerEndpoint,
+  removeEndpoint,
+  sendTo,
+  valueAt,
+} from "../../../world/index.ts";
+import { newId, now, type Schemas, stamps } from "../api/context.ts";
+import { invalid, notFound, violation } from "../api/errors.ts";
+import { counted, listOf } from "../api/lists.ts";
+import { orgAt, repoAt } from "../api/operation.ts";
+import { flag, name, names, optional, type Params, paging, text } from "../api/params.ts";
+import { respond } from "../api/replies.ts";
+import { type Hook, type HookDelivery, hookDeliveries, hooks } from "../records/index.ts";
+import { eventHeaders } from "../webhooks.ts";
+import { envelope } from "./events.ts";
+import { repoView } from "./repository-views.ts";
+import { inOrgScope, inRepoScope, type ScopeCall, type ScopeDeclarer } from "./scopes.ts";
+
+const deliveriesOf = (context: Context, { id }: Hook): HookDelivery[] =>
+  hookDeliveries.all(context, { where: ["hook", id], reverse: true });
+const statusOf = ({ status_code }: HookDelivery): string =>
+  status_code === 0 ? "failed to connect to host" : status_code < 300 ? "OK" : `Invalid HTTP Response: ${status_code}`;
+const configView = (hook: Hook): object => ({ ...hook.config, secret: hook._secret ? "********" : undefined });
+
+function lastResponse(context: Context, hook: Hook): Schemas["hook-response"] {
+  const [last] = hookDeliveries.scan(context, { where: ["hook", hook.id], reverse: true });
+  if (!last) return { code: null, status: "unused", message: null };
+  return {
+    code: last.status_code,
+    status: statusOf(last) === "OK" ? "active" : "misconfigured",
+    message: statusOf(last),
+  };
+}
+
+function hookView(context: ScopeCall, hook: Hook): object {
+  const { id, active, events, created_at, updated_at } = hook;
+  const url = `${context.url}/hooks/${id}`;
+  return {
+    type: context.org ? "Organization" : "Repository",
+    id,
+    name: "web",
+    active,
+    events,
+    config: configView(hook),
+    updated_at,
+    created_at,
+    url,
+    ping_url: `${url}/pings`,
+    deliveries_url: `${url}/deliveries`,
+    ...(!context.org && { test_url: `${url}/test`, last_response: lastResponse(context, hook) }),
+  };
+}
+
+const payloadOf = (delivery: HookDelivery): Record<string, unknown> => decodeStored(delivery.body);
+
+function deliverySummary(_: Context, delivery: HookDelivery): object {
+  const { id, guid, delivered_at, redelivery, status_code, event } = delivery;
+  const payload = payloadOf(delivery);
+  return {
+    id,
+    guid,
+    delivered_at,
+    redelivery,
+    duration: 0,
+    status: statusOf(delivery),
+    status_code,
+    event,
+    action: payload.action ?? null,
+    installation_id: null,
+    repository_id: valueAt(payload, "repository.id") ?? null,
+    throttled_at: null,
+  };
+}
+
+const configFields = optional({
+  url: text,
+  content_type: z.enum(["json", "form"]).catch("form"),
+  secret: text,
+  insecure_ssl: z.coerce.string(),
+});
+
+function save(
+  context: ScopeCall,
+  draft: Hook,
+  { secret = draft._secret, ...config }: Params<typeof configFields>,
+): Hook {
+  const hook = { ...draft, config: { ...draft.config, ...config }, _secret: secret, updated_at: now(context) };
+  const {
+    id,
+    scope,
+    events,
+    config: { url, content_type },
+  } = hook;
+  if (!/^https?:/.test(url) || !isAbsoluteUrl(url)) violation("Hook", "Config must contain a valid http or https URL");
+  const overlaps = (other: Hook): boolean =>
+    other.id !== id && other.config.url === url && other.events.some((event) => events.includes(event));
+  if (hooks.all(context, { where: ["scope", scope] }).some(overlaps))
+    violation("Hook", `Hook already exists on this ${context.org ? "organization" : "repository"}`);
+  registerEndpoint(context, {
+    id: String(id),
+    url,
+    secret,
+    events,
+    enabled: hook.active,
+    settings: { scope, contentType: content_type },
+  });
+  return hooks.put(context, hook);
+}
+
+export function deleteHook(context: Context, hook: Hook): void {
+  for (const { id } of deliveriesOf(context, hook)) hookDeliveries.delete(context, id);
+  removeEndpoint(context, String(hook.id));
+  hooks.delete(context, hook.id);
+}
+
+function ping(context: ScopeCall, hook: Hook): void {
+  const repo = context.org ? undefined : repoAt(context);
+  const payload = {
+    zen: "Test what you ship.",
+    hook_id: hook.id,
+    hook: hookView(context, hook),
+    repository: repo && repoView(context, repo),
+    ...envelope(context, repo?.owner ?? orgAt(context)),
+  };
+  sendTo(context, String(hook.id), {
+    id: draw(context, "deliveries").uuid(),
+    type: "ping",
+    body: () => JSON.stringify(payload),
+  });
+}
+
+function hookAt(context: ScopeCall): Hook {
+  const hook = hooks.get(context, context.param("hook_id"));
+  return hook?.scope === context.scope ? hook : notFound();
+}
+
+function deliveryAt(context: ScopeCall): HookDelivery {
+  const delivery = hookDeliveries.get(context, context.param("delivery_id"));
+  return delivery?.hook_id === hookAt(context).id ? delivery : notFound();
+}
+
+function operationsOn(declare: ScopeDeclarer, group: string, level: string): Operation[] {
+  const ONE = "/hooks/{hook_id}";
+  const config = z.object(configFields);
+  return [
+    declare(
+      `${group}.createWebhook`,
+      "POST /hooks",
+      { name: name.optional(), config, events: names.default(["push"]), active: flag.default(true) },
+      (context, { events, active, ...params }) => {
+        if ((params.name ?? "web") !== "web") invalid("Hook", "name");
+        const blank = {
+          id: newId(context, "hook"),
+          scope: context.scope,
+          active,
+          events,
+          config: { url: "", content_type: "form", insecure_ssl: "0" },
+          _secret: "",
+          ...stamps(context),
+        };
+        const hook = save(context, blank, params.config);
+        if (active) ping(context, hook);
+        return hookView(context, hook);
+      },
+    ),
+    declare(`${group}.listWebhooks`, "GET /hooks", paging, (context) =>
+      listOf(context, counted(context, hooks, { where: ["scope", context.scope] }), hookView),
+    ),
+    declare(`${group}.getWebhook`, `GET ${ONE}`, {}, (context) => hookView(context, hookAt(context))),
+    declare(
+      `${group}.updateWebhook`,
+      `PATCH ${ONE}`,
+      optional({ config, events: names, add_events: names, remove_events: names, active: flag }),
+      (context, params) => {
+        const hook = hookAt(context);
+        const events = [...new Set([...(params.events ?? hook.events), ...(params.add_events ?? [])])].filter(
+          (event) => !params.remove_events?.includes(event),
+        );
+        // A new config without a secret removes the old one.
+        return hookView(
+          context,
+          save(
+            context,
+            { ...hook, events, active: params.active ?? hook.active },
+            params.config ? { secret: "", ...params.config } : {},
+          ),
+        );
+      },
+    ),
+    declare(`${group}.deleteWebhook`, `DELETE ${ONE}`, {}, (context) => deleteHook(context, hookAt(context))),
+    declare(`${group}.pingWebhook`, `POST ${ONE}/pings`, {}, (context) => ping(context, hookAt(context))),
+    declare(`${group}.getWebhookConfigFor${level}`, `GET ${ONE}/config`, {}, (context) => configView(hookAt(context))),
+    declare(`${group}.updateWebhookConfigFor${level}`, `PATCH ${ONE}/config`, configFields, (context, params) =>
+      configView(save(context, hookAt(context), params)),
+    ),
+    declare(`${group}.listWebhookDeliveries`, `GET ${ONE}/deliveries`, paging, (context) =>
+      listOf(context, deliveriesOf(context, hookAt(context)), deliverySummary),
+    ),
+    declare(`${group}.getWebhookDelivery`, `GET ${ONE}/deliveries/{delivery_id}`, {}, (context) => {
+      const delivery = deliveryAt(context);
+      const request = {
+        headers: eventHeaders({ id: delivery.guid, type: delivery.event }),
+        payload: payloadOf(delivery),
+      };
+      return { ...deliverySummary(context, delivery), url: delivery.url, request, response: delivery.response };
+    }),
+    declare(`${group}.redeliverWebhookDelivery`, `POST ${ONE}/deliveries/{delivery_id}/attempts`, {}, (context) => {
+      const { hook_id, guid, event, body } = deliveryAt(context);
+      sendTo(context, String(hook_id), { id: guid, type: event, body: () => body });
+      return respond(202, {});
+    }),
+  ];
+}
+
+export const hookOperations: Operation[] = [
+  ...operationsOn(inRepoScope("repository_hooks", "admin"), "repos", "Repo"),
+  ...operationsOn(inOrgScope("organization_hooks"), "orgs", "Org"),
+];

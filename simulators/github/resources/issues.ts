@@ -1,0 +1,308 @@
+import { z } from "zod";
+import { type Context, type Id, type Operation, unsupported } from "../../../world/index.ts";
+import { atLeast, authorize, enter, grantedRole, visibleRepos } from "../api/access.ts";
+import { type Call, keyIn, type RepoCall, type RepoContext, sameName } from "../api/context.ts";
+import { fail, invalid, notFound } from "../api/errors.ts";
+import { type Counted, listOf, sorted, updatedSince } from "../api/lists.ts";
+import { operation, orgOperations, repoOperations } from "../api/operation.ts";
+import {
+  direction,
+  integer,
+  labelNames,
+  name,
+  names,
+  openOrClosed,
+  optional,
+  type Params,
+  paging,
+  refuseParams,
+  stateFilter,
+  text,
+  time,
+  title,
+} from "../api/params.ts";
+import type { Answer } from "../api/replies.ts";
+import { collaborators, type Issue, isPull, issues, pulls, type Repository, type Who } from "../records/index.ts";
+import { collaboratorsOf } from "./collaborators.ts";
+import {
+  announceIssue,
+  findAssignable,
+  issueAt,
+  logEvent,
+  newIssue,
+  requireAuthorOr,
+  saveIssue,
+  setAssignees,
+  setLabels,
+  setMilestone,
+  setState,
+  setText,
+} from "./issue-changes.ts";
+import { homeOf, issueView } from "./issue-views.ts";
+import { createLabel, findLabel } from "./labels.ts";
+import { findMilestone } from "./milestones.ts";
+import { crossReference, mentions } from "./references.ts";
+import { repoView } from "./repository-views.ts";
+import { listedUser } from "./users.ts";
+
+const triageFields = optional({
+  labels: labelNames,
+  assignees: names,
+  assignee: text.nullable(),
+  milestone: z.union([integer, z.literal("")]).nullable(),
+});
+
+/** As on GitHub, these are dropped in silence for a caller who may not set them. */
+export function triage(context: RepoContext, issue: Issue, params: Params<typeof triageFields>): void {
+  if (!atLeast(context.role, "triage")) return;
+  const { assignee, milestone } = params;
+  const logins = params.assignees?.length || assignee === undefined ? params.assignees : assignee ? [assignee] : [];
+  if (params.labels) setLabels(context, issue, params.labels);
+  if (logins)
+    setAssignees(
+      context,
+      issue,
+      logins.map(
+        (login) =>
+          findAssignable(context, login) ??
+          invalid("Issue", "assignees", "invalid", `${login} cannot be assigned to this issue`),
+      ),
+    );
+  if (milestone !== undefined)
+    setMilestone(
+      context,
+      issue,
+      milestone ? (findMilestone(context, milestone) ?? invalid("Issue", "milestone")) : null,
+    );
+}
+
+export const issueCreation = { title, body: text.nullish(), ...triageFields };
+
+export function createIssue(context: RepoContext, params: Params<typeof issueCreation>): Issue {
+  if (!context.repo.has_issues) fail(410, "Issues has been disabled in this repository.");
+  const draft = newIssue(context, params.title, params.body);
+  // "opened" is sent first, yet shows the labels and assignees.
+  const complete =
+    atLeast(context.role, "triage") &&
+    (params.labels?.length || params.assignees?.length || params.assignee || params.milestone);
+  for (const label of complete ? (params.labels ?? []) : [])
+    if (!findLabel(context, label)) createLabel(context, { name: label });
+  const opened = structuredClone(draft);
+  if (complete) context.tx.rehearse(() => triage(context, opened, params));
+  announceIssue(context, issues.put(context, opened), "opened");
+  triage(context, draft, params);
+  crossReference(context, draft, draft.body);
+  return draft;
+}
+
+export const issueChanges = {
+  ...optional({
+    title,
+    body: text.nullable(),
+    state: openOrClosed,
+    state_reason: z.enum(["completed", "not_planned", "duplicate", "reopened"]).nullable(),
+  }),
+  ...triageFields,
+};
+
+export function updateIssue(context: RepoContext, issue: Issue, params: Params<typeof issueChanges>): Issue {
+  requireAuthorOr(context, "triage", issue);
+  if (context.grant) authorize(context, "read", isPull(issue) ? "pull_requests" : "issues", true);
+  setText(context, issue, params);
+  triage(context, issue, params);
+  if (params.state) setState(context, issue, params.state, params.state_reason);
+  return issue;
+}
+
+const listing = {
+  ...paging,
+  state: stateFilter,
+  sort: z.enum(["created", "updated", "comments"]).default("created"),
+  direction: direction.default("desc"),
+  ...optional({ labels: text, since: time }),
+};
+
+export const hasLabel = (issue: Issue, label: string): boolean =>
+  issue.labels.some((each) => sameName(each.name, label.trim()));
+export const isAssigned = (issue: Issue, login: string): boolean =>
+  issue.assignees.some((user) => sameName(user.login, login));
+
+export const stateIndex = (context: RepoContext, state: string): readonly ["repo" | "state", Id] =>
+  state === "all" ? ["repo", context.repo.id] : ["state", keyIn(context, state)];
+
+/** Issues and pull requests in one list, by number, read only as far as the page. */
+function threadsIn(context: RepoContext, state: string, reverse = false): Counted<Issue> {
+  const query = { where: stateIndex(context, state), reverse };
+  function* merged(): Generator<Issue> {
+    const others = pulls.scan(context, query);
+    let pull = others.next();
+    for (const issue of issues.scan(context, query)) {
+      for (; !pull.done && pull.value.number > issue.number === reverse; pull = others.next()) yield pull.value;
+      yield issue;
+    }
+    for (; !pull.done; pull = others.next()) yield pull.value;
+  }
+  return { length: issues.count(context, query) + pulls.count(context, query), [Symbol.iterator]: merged };
+}
+
+function narrowed(all: Issue[], params: Params<typeof listing>): Issue[] {
+  const matching = updatedSince(all, params.since).filter(
+    (issue) => params.labels?.split(",").every((label) => hasLabel(issue, label)) ?? true,
+  );
+  return sorted(
+    matching,
+    (issue) => (params.sort === "comments" ? issue.comments : issue[`${params.sort}_at`]),
+    params.direction,
+  );
+}
+
+const repoFilters = optional({ milestone: name, assignee: name, creator: name, mentioned: name });
+
+export function passesFilters(
+  context: Context,
+  issue: Issue,
+  { milestone, assignee, creator, mentioned }: Params<typeof repoFilters>,
+): boolean {
+  const fits = (filter: string | undefined, present: boolean, is: (value: string) => boolean): boolean =>
+    !filter || (filter === "*" ? present : filter === "none" ? !present : is(filter));
+  return (
+    fits(milestone, issue.milestone !== null, (number) => String(issue.milestone?.number) === number) &&
+    fits(assignee, issue.assignees.length > 0, (login) => isAssigned(issue, login)) &&
+    (!creator || sameName(creator, issue.user.login)) &&
+    (!mentioned || mentions(context, issue, mentioned))
+  );
+}
+
+const ownListing = {
+  ...listing,
+  filter: z.enum(["assigned", "created", "mentioned", "subscribed", "repos", "all"]).default("assigned"),
+};
+
+function listOwn(context: Call, params: Params<typeof ownListing>, within: (repo: Repository) => boolean): Answer {
+  const { login } = context.actor;
+  if (params.filter === "subscribed") unsupported(context, "subscriptions to issues");
+  const filters = {
+    assigned: { assignee: login },
+    created: { creator: login },
+    mentioned: { mentioned: login },
+    subscribed: {},
+    repos: {},
+    all: {},
+  }[params.filter];
+  const all = visibleRepos(context)
+    .filter(within)
+    .flatMap((repo) => [...threadsIn(enter(context, repo), params.state)]);
+  return listOf(
+    context,
+    narrowed(
+      all.filter((issue) => passesFilters(context, issue, filters)),
+      params,
+    ),
+    (_, issue) => {
+      const home = homeOf(context, issue);
+      return { ...issueView(home, issue), repository: repoView(context, home.repo) };
+    },
+  );
+}
+
+export function setLock(context: RepoContext, issue: Issue, locked: boolean, lock_reason: string | null = null): void {
+  if (issue.locked === locked) return;
+  saveIssue(context, issue, { locked, active_lock_reason: lock_reason });
+  logEvent(context, issue, locked ? "locked" : "unlocked", locked ? { lock_reason } : {});
+  announceIssue(context, issue, locked ? "locked" : "unlocked");
+}
+
+function reassign(context: RepoCall, wanted: (issue: Issue) => Who[]): object {
+  const issue = issueAt(context);
+  if (atLeast(context.role, "triage")) setAssignees(context, issue, wanted(issue));
+  return issueView(context, issue);
+}
+
+function checkAssignable(context: RepoCall): void {
+  if (!findAssignable(context, context.param("assignee"))) notFound();
+}
+
+const assignees = { assignees: z.union([names, name.transform((login) => [login])]).default([]) };
+const inRepository = repoOperations("issues pull_requests");
+
+export const issueOperations: Operation[] = [
+  repoOperations("issues")("issues.create", "POST /issues", "read", issueCreation, (context, params) => {
+    refuseParams(context, "type");
+    return issueView(context, createIssue(context, params));
+  }),
+  inRepository("issues.get", "GET /issues/{issue_number}", "read", {}, (context) =>
+    issueView(context, issueAt(context)),
+  ),
+  inRepository("issues.update", "PATCH /issues/{issue_number}", "read", issueChanges, (context, params) => {
+    refuseParams(context, "type");
+    return issueView(context, updateIssue(context, issueAt(context), params));
+  }),
+  inRepository("issues.listForRepo", "GET /issues", "read", { ...listing, ...repoFilters }, (context, params) => {
+    refuseParams(context, "type");
+    const isPlain =
+      params.sort === "created" && !["labels", "since", ...Object.keys(repoFilters)].some((filter) => filter in params);
+    if (isPlain) return listOf(context, threadsIn(context, params.state, params.direction === "desc"), issueView);
+    return listOf(
+      context,
+      narrowed(
+        [...threadsIn(context, params.state)].filter((issue) => passesFilters(context, issue, params)),
+        params,
+      ),
+      issueView,
+    );
+  }),
+  operation("issues.list", "GET /issues", ownListing, (context, params) =>
+    listOwn(context, params, (repo) => grantedRole(context, repo, context.actor) !== "none"),
+  ),
+  operation("issues.listForAuthenticatedUser", "GET /user/issues", ownListing, (context, params) =>
+    listOwn(
+      context,
+      params,
+      (repo) =>
+        repo.owner.id === context.actor.id ||
+        collaborators.get(context, `${repo.id}/${context.actor.id}`) !== undefined,
+    ),
+  ),
+  orgOperations("issues")("issues.listForOrg", "GET /issues", "member", ownListing, (context, params) =>
+    listOwn(context, params, (repo) => repo.owner.id === context.org.id),
+  ),
+
+  inRepository(
+    "issues.lock",
+    "PUT /issues/{issue_number}/lock",
+    "write",
+    { lock_reason: z.enum(["off-topic", "too heated", "resolved", "spam"]).optional() },
+    (context, params) => setLock(context, issueAt(context), true, params.lock_reason),
+  ),
+  inRepository("issues.unlock", "DELETE /issues/{issue_number}/lock", "write", {}, (context) =>
+    setLock(context, issueAt(context), false),
+  ),
+
+  inRepository("issues.listAssignees", "GET /assignees", "read", paging, (context) =>
+    listOf(context, collaboratorsOf(context, context.repo), listedUser),
+  ),
+  inRepository("issues.checkUserCanBeAssigned", "GET /assignees/{assignee}", "read", {}, checkAssignable),
+  inRepository(
+    "issues.checkUserCanBeAssignedToIssue",
+    "GET /issues/{issue_number}/assignees/{assignee}",
+    "read",
+    {},
+    (context) => issueAt(context) && checkAssignable(context),
+  ),
+  inRepository("issues.addAssignees", "POST /issues/{issue_number}/assignees", "read", assignees, (context, params) =>
+    reassign(context, (issue) => [
+      ...issue.assignees,
+      ...params.assignees.flatMap((login) => findAssignable(context, login) ?? []),
+    ]),
+  ),
+  inRepository(
+    "issues.removeAssignees",
+    "DELETE /issues/{issue_number}/assignees",
+    "read",
+    assignees,
+    (context, params) =>
+      reassign(context, (issue) =>
+        issue.assignees.filter((user) => !params.assignees.some((login) => sameName(login, user.login))),
+      ),
+  ),
+];

@@ -1,0 +1,74 @@
+import { type Operation, SELF } from "../../../world/index.ts";
+import { apiUrl, type Call, inRepo, newId, now, type Schemas } from "../api/context.ts";
+import { invalid, notFound } from "../api/errors.ts";
+import { counted, listOf } from "../api/lists.ts";
+import { operation, recordAt, repoOperations } from "../api/operation.ts";
+import { flag, optional, type Params, paging, text } from "../api/params.ts";
+import { deployKeys, type InRepo, type SshKey, userKeys } from "../records/index.ts";
+import { userAt } from "./users.ts";
+
+/* SSH keys are stored and checked for reuse. Git itself is served over HTTP only. */
+
+const fields = { key: text, ...optional({ title: text.max(255), read_only: flag }) };
+
+function newKey(context: Call, params: Params<typeof fields>): SshKey {
+  const [, key, comment = ""] = /^((?:ssh|ecdsa|sk)-[\w@.-]+ AAAA[\w+/=]+)(?: (.*))?$/.exec(params.key.trim()) ?? [];
+  if (!key)
+    return invalid("PublicKey", "key", "custom", "key is invalid. You must supply a key in OpenSSH public key format");
+  if (userKeys.find(context, "key", key.slice(-64)) ?? deployKeys.find(context, "key", key.slice(-64)))
+    invalid("PublicKey", "key", "custom", "key is already in use");
+  return {
+    id: newId(context, "key"),
+    key,
+    title: params.title ?? comment,
+    read_only: params.read_only ?? false,
+    created_at: now(context),
+  };
+}
+
+function keyView(_: Call, record: SshKey | (SshKey & InRepo)): Schemas["key"] {
+  const { id, key, title, read_only, created_at } = record;
+  const url = "_repo" in record ? apiUrl(record, `/keys/${id}`) : `${SELF}/user/keys/${id}`;
+  return { id, key, url, title, verified: true, created_at, read_only, last_used: null };
+}
+
+function ownKeyAt(context: Call): SshKey {
+  const key = userKeys.get(context, context.param("key_id"));
+  return key?.user.id === context.actor.id ? key : notFound();
+}
+
+const inRepository = repoOperations("administration");
+
+export const keyOperations: Operation[] = [
+  operation("users.createPublicSshKeyForAuthenticatedUser", "POST /user/keys", fields, (context, params) =>
+    keyView(context, userKeys.put(context, { ...newKey(context, params), user: context.actor })),
+  ),
+  operation("users.getPublicSshKeyForAuthenticatedUser", "GET /user/keys/{key_id}", {}, (context) =>
+    keyView(context, ownKeyAt(context)),
+  ),
+  operation("users.deletePublicSshKeyForAuthenticatedUser", "DELETE /user/keys/{key_id}", {}, (context) => {
+    userKeys.delete(context, ownKeyAt(context).id);
+  }),
+  operation("users.listPublicSshKeysForAuthenticatedUser", "GET /user/keys", paging, (context) =>
+    listOf(context, counted(context, userKeys, { where: ["user", context.actor.id] }), keyView),
+  ),
+  operation("users.listPublicKeysForUser", "GET /users/{username}/keys", paging, (context) =>
+    listOf(context, counted(context, userKeys, { where: ["user", userAt(context).id] }), (_, { id, key }) => ({
+      id,
+      key,
+    })),
+  ),
+
+  inRepository("repos.createDeployKey", "POST /keys", "admin", fields, (context, params) =>
+    keyView(context, deployKeys.put(context, { ...newKey(context, params), ...inRepo(context) })),
+  ),
+  inRepository("repos.getDeployKey", "GET /keys/{key_id}", "admin", {}, (context) =>
+    keyView(context, recordAt(context, deployKeys, "key_id")),
+  ),
+  inRepository("repos.deleteDeployKey", "DELETE /keys/{key_id}", "admin", {}, (context) => {
+    deployKeys.delete(context, recordAt(context, deployKeys, "key_id").id);
+  }),
+  inRepository("repos.listDeployKeys", "GET /keys", "admin", paging, (context) =>
+    listOf(context, counted(context, deployKeys, { where: ["repo", context.repo.id] }), keyView),
+  ),
+];

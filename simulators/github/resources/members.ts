@@ -1,0 +1,222 @@
+import { z } from "zod";
+import { type Context, type Operation, SELF } from "../../../world/index.ts";
+import { findUser, membershipOf } from "../api/access.ts";
+import { type Call, type GitHubContext, type Schemas, who } from "../api/context.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { listOf, passes, sorted } from "../api/lists.ts";
+import { type OrgCall, operation, orgAt, orgOperations } from "../api/operation.ts";
+import { paging } from "../api/params.ts";
+import { bare } from "../api/replies.ts";
+import {
+  type Collaborator,
+  collaborators,
+  type Membership,
+  memberships,
+  organizations,
+  repositories,
+  teamMemberships,
+  teams,
+  type Who,
+} from "../records/index.ts";
+import { emitInOrg } from "./events.ts";
+import { orgSummary } from "./organizations.ts";
+import { listedUser, userAt, userView } from "./users.ts";
+
+function membershipView(context: Context, { organization, user, state, role }: Membership): Schemas["org-membership"] {
+  const summary = orgSummary(context, organizations.require(context, organization.id));
+  return {
+    url: `${summary.url}/memberships/${user.login}`,
+    state,
+    role,
+    organization_url: summary.url,
+    user: userView(user),
+    organization: summary,
+  };
+}
+
+function announce(context: GitHubContext, action: string, membership: Membership): void {
+  emitInOrg(context, membership.organization, "organization", () => ({
+    action,
+    membership: membershipView(context, membership),
+  }));
+}
+
+const anyMembership = (context: Context, org: Who, user: Who): Membership | undefined =>
+  memberships.get(context, `${org.id}/${user.id}`);
+
+/** A newcomer's membership is pending until they accept it. */
+export function invite(context: GitHubContext, org: Who, user: Who, role: Membership["role"]): Membership {
+  const existing = anyMembership(context, org, user);
+  if (existing) return existing;
+  const membership = memberships.put(context, {
+    id: `${org.id}/${user.id}`,
+    organization: who(org),
+    user: who(user),
+    role,
+    state: "pending",
+    public: false,
+  });
+  emitInOrg(context, org, "organization", () => ({ action: "member_invited", user: userView(user) }));
+  return membership;
+}
+
+export function activate(context: GitHubContext, before: Membership): Membership {
+  const membership = memberships.put(context, { ...before, state: "active" });
+  if (before.state !== "active") announce(context, "member_added", membership);
+  return membership;
+}
+
+export function membersOf(context: Context, org: Who): Membership[] {
+  const active = memberships.all(context, { where: ["org", org.id] }).filter(({ state }) => state === "active");
+  return sorted(active, ({ user }) => user.login.toLowerCase());
+}
+
+function keepAnOwner(context: OrgCall, leaving: Who): void {
+  if (membersOf(context, context.org).some(({ role, user }) => role === "admin" && user.id !== leaving.id)) return;
+  fail(403, "You cannot remove the last owner of an organization.");
+}
+
+function collaborationsIn(context: OrgCall): Collaborator[] {
+  return repositories
+    .all(context, { where: ["owner", context.org.id] })
+    .flatMap(({ id }) => collaborators.all(context, { where: ["repo", id] }));
+}
+
+function dropCollaborations(context: OrgCall, user: Who): void {
+  for (const each of collaborationsIn(context)) if (each.user.id === user.id) collaborators.delete(context, each.id);
+}
+
+/** The member loses their teams and every repository of the organisation. */
+function removeMember(context: OrgCall, membership: Membership | undefined): void {
+  if (!membership) return;
+  keepAnOwner(context, membership.user);
+  for (const team of teams.all(context, { where: ["org", context.org.id] }))
+    teamMemberships.delete(context, `${team.id}/${membership.user.id}`);
+  if (membership.state === "active") {
+    dropCollaborations(context, membership.user);
+    announce(context, "member_removed", membership);
+  }
+  memberships.delete(context, membership.id);
+}
+
+function memberAt(context: OrgCall): Membership | undefined {
+  const user = findUser(context, context.param("username"));
+  return user && membershipOf(context, context.org, user);
+}
+
+function publicize(context: OrgCall, visible: boolean): void {
+  const membership = memberAt(context);
+  if (membership?.user.id !== context.actor.id) fail(403, "You can only publicize or conceal your own membership.");
+  memberships.put(context, { ...membership, public: visible });
+}
+
+const ownMembership = (context: Call): Membership =>
+  anyMembership(context, orgAt(context), context.actor) ?? notFound();
+const memberView = (_: Context, { user }: Membership): Schemas["simple-user"] => userView(user);
+const inOrg = orgOperations("members");
+
+export const memberOperations: Operation[] = [
+  inOrg(
+    "orgs.listMembers",
+    "GET /members",
+    "anyone",
+    {
+      ...paging,
+      role: z.enum(["all", "admin", "member"]).default("all"),
+      filter: z.enum(["all", "2fa_disabled", "2fa_insecure"]).default("all"),
+    },
+    (context, { role, filter }) => {
+      const visible = membersOf(context, context.org).filter(
+        (member) => member.public || context.standing !== "anyone",
+      );
+      // Everyone here has two-factor authentication.
+      return listOf(
+        context,
+        visible.filter((member) => filter === "all" && (role === "all" || member.role === role)),
+        memberView,
+      );
+    },
+  ),
+  inOrg("orgs.checkMembershipForUser", "GET /members/{username}", "anyone", {}, (context) => {
+    if (context.standing === "anyone")
+      return bare(302, {
+        location: `${SELF}/organizations/${context.org.id}/public_members/${context.request.path.split("/")[4]}`,
+      });
+    return memberAt(context) ? undefined : notFound("User does not exist or is not a member of the organization");
+  }),
+  inOrg("orgs.removeMember", "DELETE /members/{username}", "admin", {}, (context) =>
+    removeMember(context, membershipOf(context, context.org, userAt(context))),
+  ),
+
+  inOrg("orgs.getMembershipForUser", "GET /memberships/{username}", "member", {}, (context) =>
+    membershipView(context, anyMembership(context, context.org, userAt(context)) ?? notFound()),
+  ),
+  inOrg(
+    "orgs.setMembershipForUser",
+    "PUT /memberships/{username}",
+    "admin",
+    { role: z.enum(["admin", "member"]).default("member") },
+    (context, { role }) => {
+      if (role === "member") keepAnOwner(context, userAt(context));
+      return membershipView(
+        context,
+        memberships.put(context, { ...invite(context, context.org, userAt(context), role), role }),
+      );
+    },
+  ),
+  inOrg("orgs.removeMembershipForUser", "DELETE /memberships/{username}", "admin", {}, (context) =>
+    removeMember(context, anyMembership(context, context.org, userAt(context)) ?? notFound()),
+  ),
+  operation(
+    "orgs.listMembershipsForAuthenticatedUser",
+    "GET /user/memberships/orgs",
+    { ...paging, state: z.enum(["active", "pending"]).optional() },
+    (context, params) =>
+      listOf(
+        context,
+        memberships
+          .all(context, { where: ["user", context.actor.id] })
+          .filter(({ state }) => passes(params.state, state)),
+        membershipView,
+      ),
+  ),
+  operation("orgs.getMembershipForAuthenticatedUser", "GET /user/memberships/orgs/{org}", {}, (context) =>
+    membershipView(context, ownMembership(context)),
+  ),
+  operation(
+    "orgs.updateMembershipForAuthenticatedUser",
+    "PATCH /user/memberships/orgs/{org}",
+    { state: z.literal("active") },
+    (context) => membershipView(context, activate(context, ownMembership(context))),
+  ),
+
+  inOrg("orgs.listPublicMembers", "GET /public_members", "anyone", paging, (context) =>
+    listOf(
+      context,
+      membersOf(context, context.org).filter((member) => member.public),
+      memberView,
+    ),
+  ),
+  inOrg("orgs.checkPublicMembershipForUser", "GET /public_members/{username}", "anyone", {}, (context) => {
+    if (!memberAt(context)?.public) notFound("User does not exist or is not a public member of the organization");
+  }),
+  inOrg("orgs.setPublicMembershipForAuthenticatedUser", "PUT /public_members/{username}", "anyone", {}, (context) =>
+    publicize(context, true),
+  ),
+  inOrg(
+    "orgs.removePublicMembershipForAuthenticatedUser",
+    "DELETE /public_members/{username}",
+    "anyone",
+    {},
+    (context) => publicize(context, false),
+  ),
+
+  inOrg("orgs.listOutsideCollaborators", "GET /outside_collaborators", "admin", paging, (context) => {
+    const outsiders = collaborationsIn(context).filter(({ user }) => !membershipOf(context, context.org, user));
+    return listOf(context, [...new Map(outsiders.map(({ user }) => [user.id, user])).values()], listedUser);
+  }),
+  inOrg("orgs.removeOutsideCollaborator", "DELETE /outside_collaborators/{username}", "admin", {}, (context) => {
+    if (memberAt(context)) fail(422, "You cannot specify an organization member to remove as an outside collaborator.");
+    dropCollaborations(context, userAt(context));
+  }),
+];

@@ -1,0 +1,149 @@
+import { z } from "zod";
+import { type Context, nextNumber, type Operation } from "../../../world/index.ts";
+import {
+  apiUrl,
+  changesOf,
+  inRepo,
+  keyIn,
+  newId,
+  nodeId,
+  now,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  stamps,
+  webUrl,
+} from "../api/context.ts";
+import { invalid, notFound } from "../api/errors.ts";
+import { listOf, sorted } from "../api/lists.ts";
+import { repoOperations } from "../api/operation.ts";
+import { direction, openOrClosed, optional, paging, stateFilter, text, time, title } from "../api/params.ts";
+import { type Issue, issues, type Milestone, milestones, pulls } from "../records/index.ts";
+import { emit } from "./events.ts";
+import { saveIssue, setMilestone } from "./issue-changes.ts";
+import { userView } from "./users.ts";
+
+export const findMilestone = (context: RepoContext, number: number | string): Milestone | undefined =>
+  milestones.find(context, "number", keyIn(context, number));
+export const milestoneAt = (context: RepoCall): Milestone =>
+  findMilestone(context, context.param("milestone_number")) ?? notFound();
+export const milestonesOf = (context: RepoContext): Milestone[] =>
+  milestones.all(context, { where: ["repo", context.repo.id] });
+
+export function issuesIn(context: Context, { id }: Milestone): Issue[] {
+  return ["open", "closed"].flatMap((state) =>
+    [issues, pulls].flatMap((collection) => collection.all(context, { where: ["milestone", `${id}/${state}`] })),
+  );
+}
+
+export function milestoneView(context: Context, milestone: Milestone): Schemas["milestone"] {
+  const { id, number, description, state, created_at, updated_at, due_on, closed_at } = milestone;
+  const url = apiUrl(milestone, `/milestones/${number}`);
+  const count = (of: string): number =>
+    issues.count(context, { where: ["milestone", `${id}/${of}`] }) +
+    pulls.count(context, { where: ["milestone", `${id}/${of}`] });
+  return {
+    url,
+    html_url: webUrl(milestone, `/milestone/${number}`),
+    labels_url: `${url}/labels`,
+    id,
+    node_id: nodeId("MI", id),
+    number,
+    title: milestone.title,
+    description,
+    creator: userView(milestone.creator),
+    open_issues: count("open"),
+    closed_issues: count("closed"),
+    state,
+    created_at,
+    updated_at,
+    due_on,
+    closed_at,
+  };
+}
+
+function save(context: RepoContext, milestone: Milestone): Milestone {
+  if (milestonesOf(context).some((other) => other.id !== milestone.id && other.title === milestone.title))
+    invalid("Milestone", "title", "already_exists");
+  return milestones.put(context, {
+    ...milestone,
+    closed_at: milestone.state === "open" ? null : (milestone.closed_at ?? now(context)),
+  });
+}
+
+function announce(context: RepoContext, milestone: Milestone, action: string, changes?: object): void {
+  emit(context, "milestone", () => ({ action, milestone: milestoneView(context, milestone), changes }));
+}
+
+/** GitHub keeps the day alone. */
+const dueDate = time.transform((instant) => `${instant.slice(0, 10)}T00:00:00Z`);
+const fields = optional({ state: openOrClosed, description: text.nullable(), due_on: dueDate.nullable() });
+const inRepository = repoOperations("issues pull_requests");
+
+export const milestoneOperations: Operation[] = [
+  inRepository("issues.createMilestone", "POST /milestones", "write", { title, ...fields }, (context, params) => {
+    const number = nextNumber(context, `milestones/${context.repo.id}`);
+    const milestone = save(context, {
+      id: newId(context, "milestone"),
+      ...inRepo(context),
+      number,
+      description: null,
+      state: "open",
+      creator: context.actor,
+      due_on: null,
+      closed_at: null,
+      ...params,
+      ...stamps(context),
+    });
+    announce(context, milestone, "created");
+    return milestoneView(context, milestone);
+  }),
+  inRepository("issues.getMilestone", "GET /milestones/{milestone_number}", "read", {}, (context) =>
+    milestoneView(context, milestoneAt(context)),
+  ),
+  inRepository(
+    "issues.updateMilestone",
+    "PATCH /milestones/{milestone_number}",
+    "write",
+    { title: title.optional(), ...fields },
+    (context, params) => {
+      const before = milestoneAt(context);
+      const milestone = save(context, { ...before, ...params, updated_at: now(context) });
+      const named = { id: milestone.id, number: milestone.number, title: milestone.title };
+      for (const issue of issuesIn(context, milestone))
+        saveIssue(context, issue, { milestone: named, updated_at: issue.updated_at });
+      const changes = changesOf(before, milestone, "title", "description", "due_on");
+      if (changes) announce(context, milestone, "edited", changes);
+      if (milestone.state !== before.state)
+        announce(context, milestone, milestone.state === "open" ? "opened" : "closed");
+      return milestoneView(context, milestone);
+    },
+  ),
+  inRepository("issues.deleteMilestone", "DELETE /milestones/{milestone_number}", "write", {}, (context) => {
+    const milestone = milestoneAt(context);
+    for (const issue of issuesIn(context, milestone)) setMilestone(context, issue, null);
+    milestones.delete(context, milestone.id);
+    announce(context, milestone, "deleted");
+  }),
+  inRepository(
+    "issues.listMilestones",
+    "GET /milestones",
+    "read",
+    {
+      ...paging,
+      state: stateFilter,
+      sort: z.enum(["due_on", "completeness"]).default("due_on"),
+      direction: direction.default("asc"),
+    },
+    (context, params) => {
+      const views = milestonesOf(context)
+        .filter(({ state }) => ["all", state].includes(params.state))
+        .map((milestone) => milestoneView(context, milestone));
+      const key = (view: Schemas["milestone"]): string | number =>
+        params.sort === "due_on"
+          ? (view.due_on ?? "")
+          : view.closed_issues / (view.open_issues + view.closed_issues || 1);
+      return listOf(context, sorted(views, key, params.direction), (_, view) => view);
+    },
+  ),
+];

@@ -1,0 +1,208 @@
+import { z } from "zod";
+import { type Context, type Operation, SELF } from "../../../world/index.ts";
+import { enter, membershipOf } from "../api/access.ts";
+import { type Call, now, type Schemas, who } from "../api/context.ts";
+import { listOf, listSince } from "../api/lists.ts";
+import { type OrgCall, operation, orgOperations } from "../api/operation.ts";
+import { flag, integer, optional, paging, refuseParams, text } from "../api/params.ts";
+import { respond } from "../api/replies.ts";
+import {
+  installations,
+  memberships,
+  type Organization,
+  organizations,
+  repositories,
+  teams,
+  type Who,
+} from "../records/index.ts";
+import { orgScope } from "./events.ts";
+import { deleteRepository } from "./repositories.ts";
+import { deleteScope } from "./scopes.ts";
+import { deleteTeam } from "./teams.ts";
+import { holdingsOf, newAccount, userAt, userView } from "./users.ts";
+
+export function orgSummary(_: Context, org: Organization): Schemas["organization-simple"] {
+  const { login, id } = org;
+  const { node_id, avatar_url } = userView(org);
+  const url = `${SELF}/orgs/${login}`;
+  return {
+    login,
+    id,
+    node_id,
+    url,
+    repos_url: `${url}/repos`,
+    events_url: `${url}/events`,
+    hooks_url: `${url}/hooks`,
+    issues_url: `${url}/issues`,
+    members_url: `${url}/members{/member}`,
+    public_members_url: `${url}/public_members{/member}`,
+    avatar_url,
+    description: org.description,
+  };
+}
+
+export function orgProfile(context: Context, org: Organization): object {
+  const {
+    name,
+    company,
+    blog,
+    location,
+    email,
+    twitter_username,
+    has_organization_projects,
+    has_repository_projects,
+    created_at,
+    updated_at,
+  } = org;
+  return {
+    ...orgSummary(context, org),
+    name,
+    company,
+    blog,
+    location,
+    email,
+    twitter_username,
+    is_verified: false,
+    has_organization_projects,
+    has_repository_projects,
+    ...holdingsOf(context, org).open,
+    html_url: `${SELF}/${org.login}`,
+    created_at,
+    updated_at,
+    archived_at: null,
+    type: "Organization",
+  };
+}
+
+/** Settings that an organisation here always has, and that nothing can change. */
+const FIXED_POLICIES = {
+  two_factor_requirement_enabled: false,
+  members_can_create_internal_repositories: false,
+  members_can_create_pages: true,
+  members_can_create_public_pages: true,
+  members_can_create_private_pages: true,
+  members_can_create_teams: true,
+  members_can_delete_repositories: true,
+  members_can_change_repo_visibility: true,
+  members_can_invite_outside_collaborators: true,
+  members_can_delete_issues: false,
+  members_can_view_dependency_insights: true,
+  readers_can_create_discussions: true,
+  deploy_keys_enabled_for_repositories: true,
+  display_commenter_full_name_setting_enabled: false,
+  advanced_security_enabled_for_new_repositories: false,
+  dependabot_alerts_enabled_for_new_repositories: false,
+  dependabot_security_updates_enabled_for_new_repositories: false,
+  dependency_graph_enabled_for_new_repositories: false,
+  secret_scanning_enabled_for_new_repositories: false,
+  secret_scanning_push_protection_enabled_for_new_repositories: false,
+  secret_scanning_push_protection_custom_link_enabled: false,
+  secret_scanning_push_protection_custom_link: null,
+  secret_scanning_validity_checks_enabled: false,
+};
+
+function orgView(context: OrgCall, org: Organization): object {
+  if (context.standing === "anyone") return orgProfile(context, org);
+  const seats = memberships.count(context, { where: ["org", org.id] });
+  const mayCreate = org.members_can_create_repositories;
+  return {
+    ...org,
+    ...orgProfile(context, org),
+    ...holdingsOf(context, org).closed,
+    ...FIXED_POLICIES,
+    members_allowed_repository_creation_type: mayCreate ? "all" : "none",
+    members_can_create_public_repositories: mayCreate,
+    members_can_create_private_repositories: mayCreate,
+    plan: { name: "team", space: 976_562_499, private_repos: 999_999, filled_seats: seats, seats },
+  };
+}
+
+export function createOrganization(
+  context: Context,
+  fields: Pick<Organization, "login"> & Partial<Organization>,
+  owner: Who,
+): Organization {
+  const org = organizations.put<Organization>(context, {
+    description: null,
+    billing_email: null,
+    default_repository_permission: "read",
+    default_repository_branch: "main",
+    has_organization_projects: true,
+    has_repository_projects: true,
+    members_can_create_repositories: true,
+    members_can_fork_private_repositories: false,
+    web_commit_signoff_required: false,
+    ...newAccount(context, { type: "Organization", ...fields }),
+  });
+  memberships.put(context, {
+    id: `${org.id}/${owner.id}`,
+    organization: who(org),
+    user: who(owner),
+    role: "admin",
+    state: "active",
+    public: false,
+  });
+  return org;
+}
+
+function orgsOf(context: Call, user: Who, hiddenToo: boolean): Organization[] {
+  return memberships
+    .all(context, { where: ["user", user.id] })
+    .filter((membership) => membershipOf(context, membership.organization, user) && (hiddenToo || membership.public))
+    .map(({ organization }) => organizations.require(context, organization.id));
+}
+
+const line = text.max(255);
+const settings = optional({
+  name: line,
+  description: text.max(160),
+  company: line,
+  email: line,
+  billing_email: line,
+  location: line,
+  blog: line,
+  twitter_username: line,
+  default_repository_permission: z.enum(["none", "read", "write", "admin"]),
+  has_organization_projects: flag,
+  has_repository_projects: flag,
+  members_can_create_repositories: flag,
+  members_can_fork_private_repositories: flag,
+  web_commit_signoff_required: flag,
+});
+
+const inOrg = orgOperations("organization_administration");
+
+export const organizationOperations: Operation[] = [
+  inOrg("orgs.get", "GET /", "anyone", {}, (context) => orgView(context, context.org)),
+  inOrg("orgs.update", "PATCH /", "admin", settings, (context, params) => {
+    const creation = [
+      "members_allowed_repository_creation_type",
+      "members_can_create_public_repositories",
+      "members_can_create_private_repositories",
+    ];
+    refuseParams(context, ...creation, ...Object.keys(FIXED_POLICIES));
+    return orgView(context, organizations.put(context, { ...context.org, ...params, updated_at: now(context) }));
+  }),
+  inOrg("orgs.delete", "DELETE /", "admin", {}, (context) => {
+    const { id } = context.org;
+    for (const repo of repositories.all(context, { where: ["owner", id] })) deleteRepository(enter(context, repo));
+    for (const team of teams.all(context, { where: ["org", id] }))
+      if (team.parent_team_id === null) deleteTeam(context, team);
+    for (const membership of memberships.all(context, { where: ["org", id] }))
+      memberships.delete(context, membership.id);
+    for (const installation of installations.all(context, { where: ["account", id] }))
+      installations.delete(context, installation.id);
+    deleteScope(context, orgScope(context.org));
+    organizations.delete(context, id);
+    return respond(202, {});
+  }),
+  operation("orgs.list", "GET /organizations", { ...paging, since: integer.optional() }, (context) =>
+    listSince(context, organizations.all(context), orgSummary),
+  ),
+  operation("orgs.listForAuthenticatedUser", "GET /user/orgs", paging, (context) =>
+    listOf(context, orgsOf(context, context.actor, true), orgSummary),
+  ),
+  operation("orgs.listForUser", "GET /users/{username}/orgs", paging, (context) =>
+    listOf(context, orgsOf(context, userAt(context), false), orgSummary),
+  ),
+];

@@ -1,0 +1,172 @@
+import { atLeast, grantedRole, teamsOf } from "../api/access.ts";
+import { keyIn, type RepoContext } from "../api/context.ts";
+import { lastOfEach } from "../api/lists.ts";
+import { commitsBetween, isFastForward } from "../git/history.ts";
+import type { Commit } from "../git/objects.ts";
+import {
+  type CheckRules,
+  checkRuns,
+  type Protection,
+  type Pull,
+  type Review,
+  type ReviewRules,
+} from "../records/index.ts";
+import { isPassing, latestRuns } from "./checks.ts";
+import { type CodeOwner, codeOwnersOf } from "./code-owners.ts";
+import { protectionOf } from "./protection.ts";
+import { commitsOfPull } from "./pull-sync.ts";
+import { branchTip } from "./refs.ts";
+import { isSubmitted, reviewCommentsOf } from "./review-comments.ts";
+import { reviewsOf } from "./reviews.ts";
+import { latestStatuses } from "./statuses.ts";
+
+/* What branch protection stops: each rule gives GitHub's reason, or nothing. */
+
+export type Verdict = "passing" | "pending" | "failing";
+
+/** The latest result of each status context and check run of a commit. */
+export function verdictsOn(context: RepoContext, sha: string): { name: string; appId?: number; verdict: Verdict }[] {
+  const fromStatuses = latestStatuses(context, sha).map(({ context: name, state }) => ({
+    name,
+    verdict: state === "success" ? ("passing" as const) : state === "pending" ? state : ("failing" as const),
+  }));
+  const fromRuns = latestRuns(checkRuns.all(context, { where: ["commit", keyIn(context, sha)] })).map(
+    ({ name, app_id, conclusion }) => ({
+      name,
+      appId: app_id,
+      verdict: !conclusion ? ("pending" as const) : isPassing(conclusion) ? ("passing" as const) : ("failing" as const),
+    }),
+  );
+  return [...fromStatuses, ...fromRuns];
+}
+
+function checkBlocker(
+  context: RepoContext,
+  rules: CheckRules | null,
+  sha: string,
+  outdated = false,
+): string | undefined {
+  if (!rules) return undefined;
+  const results = outdated && rules.strict ? [] : verdictsOn(context, sha);
+  const unmet = rules.checks.flatMap(({ context: name, app_id }) => {
+    const own = results.filter(
+      (result) => result.name === name && (app_id === null || (result.appId ?? app_id) === app_id),
+    );
+    const state = own.length === 0 ? "expected" : own.find(({ verdict }) => verdict !== "passing")?.verdict;
+    return state ? [{ name, state }] : [];
+  });
+  const [first] = unmet;
+  if (!first) return undefined;
+  if (unmet.length === 1) return `Required status check "${first.name}" is ${first.state}.`;
+  const state = unmet.every((each) => each.state === first.state) ? `are ${first.state}` : "have not succeeded";
+  return `${unmet.length} of ${rules.checks.length} required status checks ${state}.`;
+}
+
+/** The standing verdict of each reviewer who can write to the repository. */
+function countedReviews(context: RepoContext, pull: Pull): Review[] {
+  const verdicts = lastOfEach(
+    reviewsOf(context, pull).filter(({ state }) => state !== "PENDING" && state !== "COMMENTED"),
+    ({ user }) => user.id,
+  );
+  return verdicts.filter(
+    ({ user }) => user.type === "Bot" || atLeast(grantedRole(context, context.repo, user), "write"),
+  );
+}
+
+function reviewBlocker(context: RepoContext, rules: ReviewRules | null | undefined, pull: Pull): string | undefined {
+  if (!rules) return undefined;
+  const verdicts = countedReviews(context, pull);
+  const approvals = verdicts.filter(({ state }) => state === "APPROVED");
+  const objections = verdicts.filter(({ state }) => state === "CHANGES_REQUESTED").length;
+  const wanted = rules.required_approving_review_count;
+  if (objections > 0)
+    return `${objections} review${objections > 1 ? "s" : ""} requesting changes by reviewers with write access.`;
+  if (approvals.length < wanted)
+    return `At least ${wanted} approving review${wanted > 1 ? "s are" : " is"} required by reviewers with write access.`;
+  const approved = ({ members }: CodeOwner): boolean => approvals.some(({ user }) => members.includes(user.id));
+  const waiting = rules.require_code_owner_reviews
+    ? codeOwnersOf(context, pull).find((owners) => !owners.some(approved))
+    : undefined;
+  if (waiting) return `Waiting on code owner review from ${waiting.map(({ handle }) => handle).join(" and/or ")}.`;
+  const seconded = approvals.some(({ user, commit_id }) => commit_id === pull.head.sha && user.id !== pull._lastPusher);
+  return rules.require_last_push_approval && !seconded
+    ? "New changes require approval from someone other than the last pusher."
+    : undefined;
+}
+
+export function reviewDecision(
+  context: RepoContext,
+  pull: Pull,
+): "APPROVED" | "CHANGES_REQUESTED" | "REVIEW_REQUIRED" | null {
+  const rules = protectionOf(context, pull.base.ref)?.required_pull_request_reviews;
+  const states = countedReviews(context, pull).map(({ state }) => state);
+  if (states.includes("CHANGES_REQUESTED")) return "CHANGES_REQUESTED";
+  if (reviewBlocker(context, rules, pull)) return "REVIEW_REQUIRED";
+  return states.includes("APPROVED") ? "APPROVED" : null;
+}
+
+/** The protection that binds the actor. An administrator is free unless it says otherwise. */
+export function bindingProtection(context: RepoContext, branch: string): Protection | undefined {
+  const protection = protectionOf(context, branch);
+  return context.role === "admin" && !protection?.enforce_admins ? undefined : protection;
+}
+
+function accessBlocker(context: RepoContext, { lock_branch, restrictions }: Protection): string | undefined {
+  if (lock_branch) return "Cannot change this locked branch";
+  if (!restrictions || (!context.grant && atLeast(context.role, "maintain"))) return undefined;
+  const { actor } = context;
+  const listed =
+    restrictions.users.includes(actor.id) ||
+    restrictions.apps.some((slug) => actor.login === `${slug}[bot]`) ||
+    teamsOf(context, actor).some(({ id }) => restrictions.teams.includes(id));
+  return listed ? undefined : "You're not authorized to push to this branch.";
+}
+
+/** GitHub signs the commits that it makes itself. Any other signature counts by being there. */
+function signatureBlocker({ required_signatures }: Protection, commits: () => Commit[]): string | undefined {
+  const isSigned = ({ signature, committer }: Commit): boolean =>
+    signature !== undefined || committer.email === "noreply@github.com";
+  return required_signatures && !commits().every(isSigned) ? "Commits must have verified signatures." : undefined;
+}
+
+const allOf = (...reasons: (string | false | undefined)[]): string | undefined =>
+  reasons.filter(Boolean).join(" ") || undefined;
+
+export const isBehind = (context: RepoContext, pull: Pull): boolean =>
+  pull._mergeBase !== branchTip(context, pull.base.ref);
+
+export function mergeBlocker(context: RepoContext, protection: Protection | undefined, pull: Pull): string | undefined {
+  if (!protection) return undefined;
+  const unresolved = (): boolean =>
+    reviewCommentsOf(context, pull).some(
+      (comment) => !comment.in_reply_to_id && !comment.resolved && isSubmitted(context, comment),
+    );
+  return allOf(
+    accessBlocker(context, protection),
+    protection.required_conversation_resolution && unresolved() && "All comments must be resolved.",
+    reviewBlocker(context, protection.required_pull_request_reviews, pull),
+    checkBlocker(context, protection.required_status_checks, pull.head.sha, isBehind(context, pull)),
+    signatureBlocker(protection, () => commitsOfPull(context, pull)),
+  );
+}
+
+export function pushBlocker(context: RepoContext, branch: string, after: string | undefined): string | undefined {
+  const [protection, before] = [protectionOf(context, branch), branchTip(context, branch)];
+  if (!protection || before === after) return undefined;
+  // These two bind administrators too.
+  if (!after)
+    return protection.allow_deletions && !protection.lock_branch ? undefined : "Cannot delete this protected branch";
+  if (before && !protection.allow_force_pushes && !isFastForward(context.git, before, after))
+    return "Cannot force-push to this protected branch";
+  if (!bindingProtection(context, branch)) return undefined;
+  const added = commitsBetween(context.git, before ? [before] : [], after);
+  return allOf(
+    accessBlocker(context, protection),
+    protection.required_linear_history &&
+      added.some(({ parents }) => parents.length > 1) &&
+      "This branch must not contain merge commits.",
+    protection.required_pull_request_reviews !== null && "Changes must be made through a pull request.",
+    checkBlocker(context, protection.required_status_checks, after),
+    signatureBlocker(protection, () => added),
+  );
+}

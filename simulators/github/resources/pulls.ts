@@ -1,0 +1,349 @@
+import { z } from "zod";
+import { type Operation, unsupported } from "../../../world/index.ts";
+import { enter, findRepo, grantedRole, teamRole, withAncestors } from "../api/access.ts";
+import { keyIn, type RepoCall, type RepoContext, sameName, who } from "../api/context.ts";
+import { fail, invalid, notFound, violation } from "../api/errors.ts";
+import { counted, listOf, passes, sorted } from "../api/lists.ts";
+import { download, repoOperations } from "../api/operation.ts";
+import {
+  direction,
+  flag,
+  name,
+  names,
+  openOrClosed,
+  optional,
+  type Params,
+  paging,
+  refuseParams,
+  stateFilter,
+  text,
+  title,
+} from "../api/params.ts";
+import { type Answer, accepts } from "../api/replies.ts";
+import { isAncestor } from "../git/history.ts";
+import { type Pull, type PullSide, pulls, type Repository, type Team, type Who } from "../records/index.ts";
+import { codeOwnersOf } from "./code-owners.ts";
+import { commitView, DIFF_FORMATS, fileView, rangeAs } from "./commits.ts";
+import { networkRepoOf } from "./forks.ts";
+import { announceIssue, findAssignable, logEvent, newIssue, requireAuthorOr, saveIssue } from "./issue-changes.ts";
+import { stateIndex, updateIssue } from "./issues.ts";
+import { commitsOfPull, filesOfPull, measure, refuseDuplicate, retarget } from "./pull-sync.ts";
+import { fullPullView, pullView, requestedTeams } from "./pull-views.ts";
+import { crossReference } from "./references.ts";
+import { branchTip, commitNamed, shortRef } from "./refs.ts";
+import { findTeam, teamView } from "./teams.ts";
+import { userView } from "./users.ts";
+
+export const findPull = (context: RepoContext, number: number | string): Pull | undefined =>
+  pulls.find(context, "number", keyIn(context, number));
+export const pullAt = (context: RepoCall): Pull => findPull(context, context.param("pull_number")) ?? notFound();
+
+function sideOf(context: RepoContext, repo: Repository | undefined, branch: string, field: string): PullSide {
+  const ref = shortRef(branch);
+  const sha = repo?._network === context.repo._network && branchTip(enter(context, repo), ref);
+  return repo && sha
+    ? { label: `${repo.owner.login}:${ref}`, ref, sha, user: repo.owner, repo_id: repo.id }
+    : invalid("PullRequest", field);
+}
+
+/** A head is a branch here, or `owner:branch` in that owner's fork. */
+function headOf(context: RepoContext, given: string, headRepo: string | undefined): PullSide {
+  const parts = given.split(":");
+  const owner = (parts.length > 1 && parts[0]) || context.repo.owner.login;
+  const named = headRepo ? findRepo(context, headRepo.includes("/") ? headRepo : `${owner}/${headRepo}`) : undefined;
+  const repo = named ?? (sameName(owner, context.repo.owner.login) ? context.repo : networkRepoOf(context, owner));
+  return sideOf(context, repo, parts.at(-1) ?? "", "head");
+}
+
+export const pullCreation = {
+  title,
+  head: name,
+  base: name,
+  draft: flag.default(false),
+  ...optional({ body: text.nullable(), head_repo: name, maintainer_can_modify: flag }),
+};
+
+export function createPull(context: RepoContext, params: Params<typeof pullCreation>): Pull {
+  const [base, head] = [
+    sideOf(context, context.repo, params.base, "base"),
+    headOf(context, params.head, params.head_repo),
+  ];
+  const isLocal = head.repo_id === base.repo_id;
+  if (isLocal && !context.grant && grantedRole(context, context.repo, context.actor) === "none")
+    violation("PullRequest", "must be a collaborator");
+  refuseDuplicate(context, head, base.ref);
+  const measures =
+    measure(context, base.sha, head.sha) ??
+    violation("PullRequest", `The ${head.ref} branch has no history in common with ${base.ref}`);
+  if (measures.commits === 0)
+    violation(
+      "PullRequest",
+      `No commits between ${isLocal ? `${base.ref} and ${head.ref}` : `${base.label} and ${head.label}`}`,
+    );
+  const pull = pulls.put<Pull>(context, {
+    ...newIssue(context, params.title, params.body),
+    head,
+    base,
+    draft: params.draft,
+    maintainer_can_modify: !isLocal && (params.maintainer_can_modify ?? true),
+    requested_reviewers: [],
+    requested_teams: [],
+    merged: false,
+    merged_at: null,
+    merged_by: null,
+    ...measures,
+    _lastPusher: context.actor.id,
+  });
+  announceIssue(context, pull, "opened");
+  crossReference(context, pull, pull.body);
+  if (!pull.draft) requestCodeOwners(context, pull);
+  return pull;
+}
+
+function requestCodeOwners(context: RepoContext, pull: Pull): void {
+  const owners = codeOwnersOf(context, pull).flat();
+  requestReviews(
+    context,
+    pull,
+    owners.flatMap(({ user }) => (user && user.id !== pull.user.id ? [user] : [])),
+    owners.flatMap(({ team }) => team ?? []),
+  );
+}
+
+export function setDraft(context: RepoContext, pull: Pull, draft: boolean): void {
+  requireAuthorOr(context, "write", pull);
+  if (pull.state !== "open") violation("PullRequest", "The pull request is closed.");
+  if (pull.draft === draft) return;
+  saveIssue(context, pull, { draft });
+  logEvent(context, pull, draft ? "convert_to_draft" : "ready_for_review");
+  announceIssue(context, pull, draft ? "converted_to_draft" : "ready_for_review");
+  if (!draft) requestCodeOwners(context, pull);
+}
+
+export const pullChanges = optional({
+  title,
+  body: text.nullable(),
+  state: openOrClosed,
+  base: name,
+  maintainer_can_modify: flag,
+});
+
+export function updatePull(
+  context: RepoContext,
+  pull: Pull,
+  { base, maintainer_can_modify, ...params }: Params<typeof pullChanges>,
+): Pull {
+  updateIssue(context, pull, params);
+  if (maintainer_can_modify !== undefined && pull.head.repo_id !== pull.base.repo_id)
+    saveIssue(context, pull, { maintainer_can_modify });
+  if (base === undefined || base === pull.base.ref) return pull;
+  const refuse = (message: string): never => invalid("PullRequest", "base", "invalid", message);
+  requireAuthorOr(context, "write", pull);
+  if (pull.state !== "open") refuse("Cannot change the base branch of a closed pull request.");
+  const tip = branchTip(context, base) ?? refuse(`Proposed base branch '${base}' was not found`);
+  if (isAncestor(context.git, pull.head.sha, tip))
+    refuse(`There are no new commits between base branch '${base}' and head branch '${pull.head.ref}'`);
+  refuseDuplicate(context, pull.head, base);
+  retarget(context, pull, base);
+  return pull;
+}
+
+function noteRequest(context: RepoContext, pull: Pull, action: string, changes: Partial<Pull>, subject: object): void {
+  saveIssue(context, pull, changes);
+  logEvent(context, pull, action, { review_requester: userView(context.actor), ...subject });
+  announceIssue(context, pull, action, subject);
+}
+
+export function requestReviews(context: RepoContext, pull: Pull, people: Who[], groups: Team[]): void {
+  for (const user of people) {
+    if (user.id === pull.user.id) fail(422, "Review cannot be requested from pull request author.");
+    if (pull.requested_reviewers.some(({ id }) => id === user.id)) continue;
+    noteRequest(
+      context,
+      pull,
+      "review_requested",
+      { requested_reviewers: [...pull.requested_reviewers, who(user)] },
+      { requested_reviewer: userView(user) },
+    );
+  }
+  for (const team of groups) {
+    if (pull.requested_teams.some(({ id }) => id === team.id)) continue;
+    noteRequest(
+      context,
+      pull,
+      "review_requested",
+      { requested_teams: [...pull.requested_teams, { id: team.id, slug: team.slug }] },
+      { requested_team: teamView(context, team) },
+    );
+  }
+}
+
+export function withdrawRequests(context: RepoContext, pull: Pull, logins: string[], slugs: string[]): void {
+  for (const user of pull.requested_reviewers.filter(({ login }) => logins.some((given) => sameName(given, login)))) {
+    noteRequest(
+      context,
+      pull,
+      "review_request_removed",
+      { requested_reviewers: pull.requested_reviewers.filter(({ id }) => id !== user.id) },
+      { requested_reviewer: userView(user) },
+    );
+  }
+  for (const team of requestedTeams(context, pull).filter(({ slug }) => slugs.includes(slug))) {
+    noteRequest(
+      context,
+      pull,
+      "review_request_removed",
+      { requested_teams: pull.requested_teams.filter(({ id }) => id !== team.id) },
+      { requested_team: teamView(context, team) },
+    );
+  }
+}
+
+const reviewers = { reviewers: names.default([]), team_reviewers: names.default([]) };
+
+export function requestByName(context: RepoContext, pull: Pull, params: Params<typeof reviewers>): void {
+  const { repo } = context;
+  requireAuthorOr(context, "triage", pull);
+  const refuse = (): never =>
+    fail(
+      422,
+      `Reviews may only be requested from collaborators. One or more of the users or teams you specified is not a collaborator of the ${repo.full_name} repository.`,
+    );
+  const groups = params.team_reviewers.map((slug) => findTeam(context, repo.owner, slug) ?? refuse());
+  if (groups.some((team) => teamRole(context, withAncestors(context, team), repo) === "none")) refuse();
+  requestReviews(
+    context,
+    pull,
+    params.reviewers.map((login) => findAssignable(context, login) ?? refuse()),
+    groups,
+  );
+}
+
+const listing = {
+  ...paging,
+  state: stateFilter,
+  sort: z.enum(["created", "updated", "popularity", "long-running"]).default("created"),
+  ...optional({ head: name, base: name, direction }),
+};
+
+function listPulls(
+  context: RepoCall,
+  { state, sort, head, base, direction: order = sort === "created" ? "desc" : "asc" }: Params<typeof listing>,
+): Answer {
+  const where = stateIndex(context, state);
+  if (sort === "long-running") unsupported(context, "sorting by long-running");
+  if (sort === "created" && !head && !base)
+    return listOf(context, counted(context, pulls, { where, reverse: order === "desc" }), pullView);
+  // GitHub ignores a head that lacks its owner.
+  const matching = pulls
+    .all(context, { where })
+    .filter((pull) => passes(base, pull.base.ref) && (!head?.includes(":") || sameName(head, pull.head.label)));
+  return listOf(
+    context,
+    sorted(
+      matching,
+      (pull) => (sort === "updated" ? pull.updated_at : sort === "popularity" ? pull.comments : pull.number),
+      order,
+    ),
+    pullView,
+  );
+}
+
+const asText = (context: RepoContext, pull: Pull, format: "diff" | "patch"): Answer =>
+  rangeAs(context, format, pull._mergeBase, pull.head.sha);
+
+/** On GitHub the test merge is made after the answer to a creation. */
+const NOT_YET_TESTED = { mergeable: null, merge_commit_sha: null };
+
+const inRepository = repoOperations("pull_requests");
+
+export const pullOperations: Operation[] = [
+  inRepository(
+    "pulls.create",
+    "POST /pulls",
+    "read",
+    { ...pullCreation, title: title.optional() },
+    (context, params) => {
+      refuseParams(context, "issue");
+      return fullPullView(context, {
+        ...createPull(context, { ...params, title: params.title ?? invalid("PullRequest", "title", "missing_field") }),
+        ...NOT_YET_TESTED,
+      });
+    },
+  ),
+  inRepository("pulls.get", "GET /pulls/{pull_number}", "read", {}, (context) => {
+    const format = DIFF_FORMATS.find((each) => accepts(context, each));
+    return format ? asText(context, pullAt(context), format) : fullPullView(context, pullAt(context));
+  }),
+  ...(["diff", "patch"] as const).map((format) =>
+    download(`downloads.${format}`, `/pull/{pull_number}.${format}`, (context) =>
+      asText(context, pullAt(context), format),
+    ),
+  ),
+  inRepository("pulls.update", "PATCH /pulls/{pull_number}", "read", pullChanges, (context, params) =>
+    fullPullView(context, updatePull(context, pullAt(context), params)),
+  ),
+  inRepository("pulls.list", "GET /pulls", "read", listing, listPulls),
+  inRepository("pulls.listCommits", "GET /pulls/{pull_number}/commits", "read", paging, (context) =>
+    listOf(context, commitsOfPull(context, pullAt(context)).slice(0, 250), commitView),
+  ),
+  inRepository("pulls.listFiles", "GET /pulls/{pull_number}/files", "read", paging, (context) => {
+    const pull = pullAt(context);
+    return listOf(context, filesOfPull(context, pull).slice(0, 3000), (_, file) =>
+      fileView(context, pull.head.sha, file),
+    );
+  }),
+  inRepository(
+    "repos.listPullRequestsAssociatedWithCommit",
+    "GET /commits/{commit_sha}/pulls",
+    "read",
+    paging,
+    (context) => {
+      const { sha } = commitNamed(context, context.param("commit_sha"));
+      const holds = (pull: Pull): boolean =>
+        (pull.merged && pull.merge_commit_sha === sha) ||
+        commitsOfPull(context, pull).some((commit) => commit.sha === sha);
+      return listOf(
+        context,
+        pulls
+          .all(context, { where: ["repo", context.repo.id] })
+          .filter((pull) => (pull.merged || pull.state === "open") && holds(pull)),
+        pullView,
+      );
+    },
+  ),
+
+  inRepository(
+    "pulls.listRequestedReviewers",
+    "GET /pulls/{pull_number}/requested_reviewers",
+    "read",
+    {},
+    (context) => {
+      const pull = pullAt(context);
+      return {
+        users: pull.requested_reviewers.map(userView),
+        teams: requestedTeams(context, pull).map((team) => teamView(context, team)),
+      };
+    },
+  ),
+  inRepository(
+    "pulls.requestReviewers",
+    "POST /pulls/{pull_number}/requested_reviewers",
+    "read",
+    reviewers,
+    (context, params) => {
+      requestByName(context, pullAt(context), params);
+      return pullView(context, pullAt(context));
+    },
+  ),
+  inRepository(
+    "pulls.removeRequestedReviewers",
+    "DELETE /pulls/{pull_number}/requested_reviewers",
+    "triage",
+    reviewers,
+    (context, params) => {
+      withdrawRequests(context, pullAt(context), params.reviewers, params.team_reviewers);
+      return pullView(context, pullAt(context));
+    },
+  ),
+];

@@ -1,0 +1,193 @@
+import { unixSeconds } from "../../../world/index.ts";
+import { type GitHubContext, now, type RepoContext, type Schemas, timestamp, webUrl } from "../api/context.ts";
+import { fail } from "../api/errors.ts";
+import { type Change, diffTrees, parentTree } from "../git/diff.ts";
+import { commitsBetween, isFastForward } from "../git/history.ts";
+import { mergeCommits } from "../git/merge.ts";
+import { type Commit, EMPTY_TREE, type Identity, NO_SHA } from "../git/objects.ts";
+import { editFiles } from "../git/trees.ts";
+import { users, type Who } from "../records/index.ts";
+import { requestChecks } from "./checks.ts";
+import { accountOf } from "./commits.ts";
+import { emit } from "./events.ts";
+import { languagesOf } from "./languages.ts";
+import { pushBlocker } from "./protection-rules.ts";
+import { followBranch } from "./pull-sync.ts";
+import { closeByKeywords } from "./references.ts";
+import { branchesOf, branchOf, branchRef, readRef, refProblem, resolve, shortRef, storeRef } from "./refs.ts";
+import { changeRepo } from "./repositories.ts";
+import { repoView } from "./repository-views.ts";
+import { startPushWorkflows } from "./workflows.ts";
+
+/* Every change of a ref comes through here, whether from git, the API or a merge. */
+
+export function identityOf(context: GitHubContext, account: Who = context.actor): Identity {
+  const user = users.get(context, account.id);
+  const email = user?.emails[0] ?? `${account.id}+${account.login}@users.noreply.github.com`;
+  return { name: user?.name ?? account.login, email, time: unixSeconds(context.now), zone: "+0000" };
+}
+
+/** A commit that GitHub makes on someone's behalf. */
+export function webCommit(
+  context: RepoContext,
+  tree: string,
+  parents: string[],
+  message: string,
+  author: Who = context.actor,
+): Commit {
+  const identity = identityOf(context, author);
+  return context.git.writeCommit({
+    tree,
+    parents,
+    message,
+    author: identity,
+    committer: { ...identity, name: "GitHub", email: "noreply@github.com" },
+  });
+}
+
+/** The SHA of a new merge commit, or undefined on a conflict. */
+export function mergeCommit(context: RepoContext, ours: string, theirs: string, message: string): string | undefined {
+  const { tree, conflicts } = mergeCommits(context.git, ours, theirs);
+  return conflicts.length > 0 ? undefined : webCommit(context, tree, [ours, theirs], message).sha;
+}
+
+/** Commits text files to a branch. A new branch starts from the default one. */
+export function commitFiles(
+  context: RepoContext,
+  branch: string,
+  message: string,
+  files: [path: string, text: string | null][],
+): Commit {
+  const parent = resolve(context, branchRef(branch)) ?? resolve(context);
+  const tree = editFiles(context.git, parent?.tree ?? EMPTY_TREE, files);
+  const author = identityOf(context);
+  const commit = context.git.writeCommit({
+    tree,
+    parents: parent ? [parent.sha] : [],
+    message,
+    author,
+    committer: author,
+  });
+  pushRef(context, branchRef(branch), commit.sha);
+  return commit;
+}
+
+export function pushedCommitView(commit: Commit): Schemas["simple-commit"] {
+  const { sha, tree, message, author, committer } = commit;
+  const person = ({ name, email }: Identity): { name: string; email: string } => ({ name, email });
+  return {
+    id: sha,
+    tree_id: tree,
+    message: message.trimEnd(),
+    timestamp: timestamp(committer.time * 1000),
+    author: person(author),
+    committer: person(committer),
+  };
+}
+
+/** More would outgrow a webhook here. GitHub stops at 2,048. */
+const COMMITS_IN_PAYLOAD = 100;
+
+function pushPayload(
+  context: RepoContext,
+  ref: string,
+  before: string | undefined,
+  after: string | undefined,
+  added: Commit[],
+): object {
+  const { git, repo } = context;
+  const view = (commit: Commit): object => {
+    const changes = diffTrees(git, parentTree(git, commit), commit.tree).slice(
+      0,
+      3000 / Math.min(added.length + 1, COMMITS_IN_PAYLOAD),
+    );
+    const person = (identity: Identity): object => ({
+      name: identity.name,
+      email: identity.email,
+      username: accountOf(context, identity)?.login,
+    });
+    const isEdit = (change: Change): boolean => change.before?.path === change.after?.path;
+    const pathsOn = (side: "before" | "after"): string[] =>
+      changes.flatMap((change) => (isEdit(change) ? [] : (change[side]?.path ?? [])));
+    return {
+      ...pushedCommitView(commit),
+      distinct: true,
+      url: webUrl(repo, `/commit/${commit.sha}`),
+      author: person(commit.author),
+      committer: person(commit.committer),
+      added: pathsOn("after"),
+      removed: pathsOn("before"),
+      modified: changes.filter(isEdit).map(({ path }) => path),
+    };
+  };
+  const head = after && resolve(context, after);
+  return {
+    ref,
+    before: before ?? NO_SHA,
+    after: after ?? NO_SHA,
+    created: !before,
+    deleted: !after,
+    forced: Boolean(before && after && !isFastForward(git, before, after)),
+    base_ref: null,
+    compare: webUrl(repo, `/compare/${(before ?? NO_SHA).slice(0, 12)}...${(after ?? NO_SHA).slice(0, 12)}`),
+    commits: added.slice(-COMMITS_IN_PAYLOAD).map(view),
+    head_commit: head ? view(head) : null,
+    pusher: { name: context.actor.login, email: identityOf(context).email },
+    // A push alone gives these two times in seconds.
+    repository: {
+      ...repoView(context, repo),
+      created_at: unixSeconds(Date.parse(repo.created_at)),
+      pushed_at: unixSeconds(context.now),
+      master_branch: repo.default_branch,
+    },
+  };
+}
+
+/** Sets or deletes a ref, and does all that follows: events, pull requests, closing keywords and workflows. */
+export function moveRef(context: RepoContext, ref: string, after: string | undefined): void {
+  const { git, repo } = context;
+  const before = readRef(context, ref);
+  if (before === after) return;
+  const branch = branchOf(ref);
+  const known = before ? [before] : branchesOf(context).map(({ sha }) => sha);
+  const added = branch && after ? commitsBetween(git, known, after) : [];
+  storeRef(context, ref, after);
+  // The first branch of an empty repository becomes its default.
+  changeRepo(context, { pushed_at: now(context), ...(branch && known.length === 0 && { default_branch: branch }) });
+  if (shortRef(ref) === ref) return;
+  const isDefault = branch === repo.default_branch;
+  if (isDefault) changeRepo(context, { language: Object.keys(languagesOf(context))[0] ?? null });
+
+  const named = { ref: shortRef(ref), ref_type: branch ? "branch" : "tag", pusher_type: "user" };
+  if (!before)
+    emit(context, "create", () => ({ ...named, master_branch: repo.default_branch, description: repo.description }));
+  if (!after) emit(context, "delete", () => named);
+  emit(context, "push", () => pushPayload(context, ref, before, after, added));
+  if (branch && after) requestChecks(context, after);
+  if (branch) followBranch(context, branch, after);
+  if (isDefault) for (const commit of added) closeByKeywords(context, commit.message, commit.sha);
+  if (after) startPushWorkflows(context, ref, before, after);
+}
+
+/** Why the actor may not make this change, if they may not. */
+export function pushProblem(
+  context: RepoContext,
+  ref: string,
+  after: string | undefined,
+): { reason: string; byProtection?: true } | undefined {
+  const branch = branchOf(ref);
+  const malformed = after
+    ? refProblem(context, ref, after)
+    : ref.startsWith("refs/pull/") && "refs/pull/* is read-only.";
+  if (malformed) return { reason: malformed };
+  if (!after && branch === context.repo.default_branch) return { reason: "Cannot delete the default branch" };
+  const reason = branch && pushBlocker(context, branch, after);
+  return reason ? { reason, byProtection: true } : undefined;
+}
+
+/** `moveRef` for a caller who must pass branch protection. */
+export function pushRef(context: RepoContext, ref: string, after: string | undefined, protectedStatus = 422): void {
+  const problem = pushProblem(context, ref, after);
+  if (problem) fail(problem.byProtection ? protectedStatus : 422, problem.reason);
+  moveRef(context, ref, after);
+}

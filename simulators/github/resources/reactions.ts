@@ -1,0 +1,133 @@
+import { z } from "zod";
+import type { Context, Operation } from "../../../world/index.ts";
+import {
+  apiUrl,
+  inRepo,
+  keyIn,
+  newId,
+  nodeId,
+  now,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+} from "../api/context.ts";
+import { notFound } from "../api/errors.ts";
+import { listOf, passes } from "../api/lists.ts";
+import { recordAt, repoOperations } from "../api/operation.ts";
+import { paging } from "../api/params.ts";
+import { respond } from "../api/replies.ts";
+import {
+  commitComments,
+  issueComments,
+  REACTIONS,
+  type Reaction,
+  reactions,
+  reviewComments,
+} from "../records/index.ts";
+import { issueAt, requireAuthorOr, requireWelcome } from "./issue-changes.ts";
+import { releaseAt } from "./releases.ts";
+import { userView } from "./users.ts";
+
+export const reactionsTo = (context: RepoContext, subject: string): Reaction[] =>
+  reactions.all(context, { where: ["subject", keyIn(context, subject)] });
+
+export function reactionSummary(context: RepoContext, subject: string): { url: string; total_count: number } {
+  const all = reactionsTo(context, subject);
+  const counts = REACTIONS.map((kind) => [kind, all.filter(({ content }) => content === kind).length]);
+  return { url: apiUrl(context.repo, `/${subject}/reactions`), total_count: all.length, ...Object.fromEntries(counts) };
+}
+
+export function deleteReactions(context: RepoContext, subject: string): void {
+  for (const { id } of reactionsTo(context, subject)) reactions.delete(context, id);
+}
+
+function reactionView(_: Context, { id, user, content, created_at }: Reaction): Schemas["reaction"] {
+  return { id, node_id: nodeId("REA", id), user: userView(user), content, created_at };
+}
+
+/** The three operations for one kind of subject. `find` gives the subject's number, or refuses. */
+function reactable(
+  kind: string,
+  permissions: string,
+  folder: string,
+  placeholder: string,
+  find: (context: RepoCall) => number,
+): Operation[] {
+  const inRepository = repoOperations(permissions);
+  const route = `/${folder}/{${placeholder}}/reactions`;
+  const subjectAt = (context: RepoCall): string => `${folder}/${find(context)}`;
+  const content = kind === "Release" ? z.enum(REACTIONS).exclude(["-1", "confused"]) : z.enum(REACTIONS);
+  return [
+    inRepository(
+      `reactions.listFor${kind}`,
+      `GET ${route}`,
+      "read",
+      { ...paging, content: content.optional() },
+      (context, params) =>
+        listOf(
+          context,
+          reactionsTo(context, subjectAt(context)).filter((reaction) =>
+            passes<string>(params.content, reaction.content),
+          ),
+          reactionView,
+        ),
+    ),
+    inRepository(`reactions.createFor${kind}`, `POST ${route}`, "read", { content }, (context, params) => {
+      const subject = subjectAt(context);
+      requireWelcome(context);
+      const existing = reactionsTo(context, subject).find(
+        (reaction) => reaction.user.id === context.actor.id && reaction.content === params.content,
+      );
+      if (existing) return respond(200, reactionView(context, existing));
+      return reactionView(
+        context,
+        reactions.put(context, {
+          id: newId(context, "reaction"),
+          ...inRepo(context),
+          subject,
+          user: context.actor,
+          ...params,
+          created_at: now(context),
+        }),
+      );
+    }),
+    inRepository(
+      `reactions.deleteFor${kind.replace("Review", "")}`,
+      `DELETE ${route}/{reaction_id}`,
+      "read",
+      {},
+      (context) => {
+        const reaction = recordAt(context, reactions, "reaction_id");
+        if (reaction.subject !== subjectAt(context)) notFound();
+        requireAuthorOr(context, "admin", reaction);
+        reactions.delete(context, reaction.id);
+      },
+    ),
+  ];
+}
+
+export const reactionOperations: Operation[] = [
+  ...reactable("Issue", "issues pull_requests", "issues", "issue_number", (context) => issueAt(context).number),
+  ...reactable(
+    "IssueComment",
+    "issues pull_requests",
+    "issues/comments",
+    "comment_id",
+    (context) => recordAt(context, issueComments, "comment_id").id,
+  ),
+  ...reactable(
+    "PullRequestReviewComment",
+    "pull_requests",
+    "pulls/comments",
+    "comment_id",
+    (context) => recordAt(context, reviewComments, "comment_id").id,
+  ),
+  ...reactable(
+    "CommitComment",
+    "contents",
+    "comments",
+    "comment_id",
+    (context) => recordAt(context, commitComments, "comment_id").id,
+  ),
+  ...reactable("Release", "contents", "releases", "release_id", (context) => releaseAt(context).id),
+];

@@ -1,0 +1,316 @@
+import { z } from "zod";
+import {
+  type Context,
+  deleteFile,
+  mediaType,
+  nextNumber,
+  type Operation,
+  readFile,
+  sha256Hex,
+  writeFile,
+} from "../../../world/index.ts";
+import { atLeast } from "../api/access.ts";
+import {
+  apiUrl,
+  changesOf,
+  encodeName,
+  encodePath,
+  inRepo,
+  newId,
+  nodeId,
+  now,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  stamps,
+  webUrl,
+} from "../api/context.ts";
+import { invalid, notFound, violation } from "../api/errors.ts";
+import { listOf, sorted } from "../api/lists.ts";
+import { download, recordAt, repoOperations } from "../api/operation.ts";
+import { flag, name, optional, type Params, paging, refuseParams, text } from "../api/params.ts";
+import { type Answer, raw, respond } from "../api/replies.ts";
+import { commitsBetween } from "../git/history.ts";
+import { isRefName } from "../git/objects.ts";
+import { type Asset, assets, downloads, pulls, type Release, releases } from "../records/index.ts";
+import { emit } from "./events.ts";
+import { issuePath } from "./issue-views.ts";
+import { stateIndex } from "./issues.ts";
+import { pushRef } from "./pushes.ts";
+import { deleteReactions, reactionSummary } from "./reactions.ts";
+import { isEmpty, readRef, resolve } from "./refs.ts";
+import { userView } from "./users.ts";
+
+export const assetFile = (id: number): string => `assets/${id}`;
+const assetsOf = (context: Context, { id }: Release): Asset[] => assets.all(context, { where: ["release", id] });
+
+/** Newest first. Drafts are for those who can push. */
+export function releasesOf(context: RepoContext): Release[] {
+  return releases
+    .all(context, { where: ["repo", context.repo.id], reverse: true })
+    .filter(({ draft }) => !draft || atLeast(context.role, "write"));
+}
+
+export const latestRelease = (context: RepoContext): Release | undefined =>
+  sorted(
+    releasesOf(context).filter(({ draft, prerelease, _latest }) => !draft && !prerelease && _latest > 0),
+    ({ _latest }) => _latest,
+  ).at(-1);
+
+export const releaseAt = (context: RepoCall): Release =>
+  releasesOf(context).find(({ id }) => String(id) === context.param("release_id")) ?? notFound();
+const releaseTagged = (context: RepoCall): Release =>
+  releasesOf(context).find(({ tag_name, draft }) => !draft && tag_name === context.param("tag")) ?? notFound();
+
+function assetView(context: Context, asset: Asset): Schemas["release-asset"] {
+  const { repository, _repo, release_id, uploader, ...shown } = asset;
+  const place = `${encodePath(releases.require(context, release_id).tag_name)}/${encodeName(asset.name)}`;
+  return {
+    url: apiUrl(asset, `/releases/assets/${asset.id}`),
+    ...shown,
+    node_id: nodeId("RA", asset.id),
+    uploader: userView(uploader),
+    state: "uploaded",
+    download_count: downloads.get(context, asset.id)?.count ?? 0,
+    browser_download_url: webUrl(asset, `/releases/download/${place}`),
+  };
+}
+
+function releaseView(context: RepoContext, release: Release): object {
+  const { repository, _repo, _latest, author, ...shown } = release;
+  const [url, tag] = [apiUrl(release, `/releases/${release.id}`), encodePath(release.tag_name)];
+  const reacted = reactionSummary(context, `releases/${release.id}`);
+  return {
+    url,
+    assets_url: `${url}/assets`,
+    upload_url: `${url}/assets{?name,label}`,
+    html_url: webUrl(release, `/releases/tag/${tag}`),
+    ...shown,
+    author: userView(author),
+    node_id: nodeId("RE", release.id),
+    immutable: false,
+    assets: assetsOf(context, release).map((asset) => assetView(context, asset)),
+    tarball_url: release.draft ? null : apiUrl(release, `/tarball/${tag}`),
+    zipball_url: release.draft ? null : apiUrl(release, `/zipball/${tag}`),
+    reactions: reacted.total_count > 0 ? reacted : undefined,
+  };
+}
+
+/** Lists the pull requests merged since the previous release. */
+function notesFor(
+  context: RepoContext,
+  tag: string,
+  target: string | undefined,
+  previous = latestRelease(context)?.tag_name,
+): string {
+  const head =
+    resolve(context, `refs/tags/${tag}`) ?? resolve(context, target) ?? invalid("Release", "target_commitish");
+  const start = previous && previous !== tag ? [resolve(context, `refs/tags/${previous}`)?.sha ?? []].flat() : [];
+  const added = new Set(commitsBetween(context.git, start, head.sha).map(({ sha }) => sha));
+  const merged = pulls
+    .all(context, { where: stateIndex(context, "closed") })
+    .filter((pull) => pull.merged && added.has(pull.merge_commit_sha ?? ""));
+  const lines = merged.map((pull) => `* ${pull.title} by @${pull.user.login} in ${webUrl(pull, issuePath(pull))}\n`);
+  return `${lines.length > 0 ? `## What's Changed\n${lines.join("")}\n\n` : ""}**Full Changelog**: ${webUrl(context.repo, start.length > 0 ? `/compare/${previous}...${tag}` : `/commits/${tag}`)}`;
+}
+
+const fields = optional({
+  target_commitish: name,
+  name: text.max(255).nullable(),
+  body: z.string().max(125_000).nullable(),
+  draft: flag,
+  prerelease: flag,
+  make_latest: z.union([z.literal("legacy"), flag]),
+});
+
+/** Publishing makes the tag, if it does not exist. */
+function save(
+  context: RepoContext,
+  before: Release,
+  { make_latest, ...params }: Params<typeof fields>,
+  action: "created" | "edited",
+): object {
+  const release = { ...before, ...params, updated_at: now(context) };
+  const [tag, publishing] = [`refs/tags/${release.tag_name}`, before.draft && !release.draft];
+  if (!isRefName(tag)) invalid("Release", "tag_name", "custom", "tag_name is not a valid tag");
+  if (!release.draft) {
+    if (isEmpty(context)) violation("Release", "Repository is empty.");
+    if (
+      releasesOf(context).some(
+        (other) => other.id !== release.id && !other.draft && other.tag_name === release.tag_name,
+      )
+    )
+      invalid("Release", "tag_name", "already_exists");
+    if (!readRef(context, tag))
+      pushRef(context, tag, (resolve(context, release.target_commitish) ?? invalid("Release", "target_commitish")).sha);
+  }
+  release.published_at = release.draft ? null : (release.published_at ?? now(context));
+  if (publishing || make_latest !== undefined)
+    release._latest = make_latest === false ? 0 : nextNumber(context, "latest releases");
+  releases.put(context, release);
+  const released = !release.draft && (publishing || before.prerelease !== release.prerelease);
+  for (const each of [
+    action,
+    publishing && "published",
+    released && (release.prerelease ? "prereleased" : "released"),
+    release.draft && !before.draft && "unpublished",
+  ]) {
+    if (each)
+      emit(context, "release", () => ({
+        action: each,
+        release: releaseView(context, release),
+        changes: each === "edited" ? (changesOf(before, release, "name", "body", "tag_name") ?? {}) : undefined,
+      }));
+  }
+  return releaseView(context, release);
+}
+
+function saveAsset(context: RepoContext, asset: Asset): object {
+  // GitHub renames a file whose name has anything unusual in it.
+  const plain = asset.name.replace(/[^\w.@+-]+/g, ".").replace(/^\./, "default.");
+  if (
+    assets
+      .all(context, { where: ["release", asset.release_id] })
+      .some((other) => other.id !== asset.id && other.name === plain)
+  )
+    invalid("ReleaseAsset", "name", "already_exists");
+  return assetView(context, assets.put(context, { ...asset, name: plain }));
+}
+
+function deleteAsset(context: Context, { id }: Asset): void {
+  assets.delete(context, id);
+  downloads.delete(context, id);
+  deleteFile(context, assetFile(id));
+}
+
+function sendAsset(context: RepoContext, { id }: Asset): Answer {
+  downloads.put(context, { id, ...inRepo(context), count: (downloads.get(context, id)?.count ?? 0) + 1 });
+  return raw(readFile(context, assetFile(id)) ?? notFound(), "application/octet-stream");
+}
+
+function assetAt(context: RepoCall): Asset {
+  const asset = recordAt(context, assets, "asset_id");
+  return releasesOf(context).some(({ id }) => id === asset.release_id) ? asset : notFound();
+}
+
+const inRepository = repoOperations("contents");
+
+export const releaseOperations: Operation[] = [
+  inRepository(
+    "repos.createRelease",
+    "POST /releases",
+    "write",
+    { tag_name: name, ...fields, generate_release_notes: flag.optional() },
+    (context, { generate_release_notes, ...params }) => {
+      refuseParams(context, "discussion_category_name");
+      const { tag_name, target_commitish = context.repo.default_branch } = params;
+      const notes = generate_release_notes && {
+        name: params.name ?? tag_name,
+        body: [params.body, notesFor(context, tag_name, target_commitish)].filter(Boolean).join("\n\n"),
+      };
+      const blank = {
+        id: newId(context, "release"),
+        ...inRepo(context),
+        tag_name,
+        target_commitish,
+        name: null,
+        body: null,
+        draft: true,
+        prerelease: false,
+        author: context.actor,
+        published_at: null,
+        _latest: 0,
+        ...stamps(context),
+      };
+      return save(context, blank, { draft: false, ...params, ...notes }, "created");
+    },
+  ),
+  inRepository(
+    "repos.updateRelease",
+    "PATCH /releases/{release_id}",
+    "write",
+    { tag_name: name.optional(), ...fields },
+    (context, params) => save(context, releaseAt(context), params, "edited"),
+  ),
+  inRepository("repos.deleteRelease", "DELETE /releases/{release_id}", "write", {}, (context) => {
+    const release = releaseAt(context);
+    emit(context, "release", () => ({ action: "deleted", release: releaseView(context, release) }));
+    for (const asset of assetsOf(context, release)) deleteAsset(context, asset);
+    deleteReactions(context, `releases/${release.id}`);
+    releases.delete(context, release.id);
+  }),
+  inRepository("repos.listReleases", "GET /releases", "read", paging, (context) =>
+    listOf(context, releasesOf(context), releaseView),
+  ),
+  inRepository("repos.getRelease", "GET /releases/{release_id}", "read", {}, (context) =>
+    releaseView(context, releaseAt(context)),
+  ),
+  inRepository("repos.getLatestRelease", "GET /releases/latest", "read", {}, (context) =>
+    releaseView(context, latestRelease(context) ?? notFound()),
+  ),
+  inRepository("repos.getReleaseByTag", "GET /releases/tags/{tag+}", "read", {}, (context) =>
+    releaseView(context, releaseTagged(context)),
+  ),
+  inRepository(
+    "repos.generateReleaseNotes",
+    "POST /releases/generate-notes",
+    "write",
+    { tag_name: name, ...optional({ target_commitish: name, previous_tag_name: name }) },
+    (context, params) => {
+      refuseParams(context, "configuration_file_path");
+      return respond(200, {
+        name: params.tag_name,
+        body: notesFor(context, params.tag_name, params.target_commitish, params.previous_tag_name),
+      });
+    },
+  ),
+
+  inRepository(
+    "repos.uploadReleaseAsset",
+    "POST /releases/{release_id}/assets",
+    "write",
+    { name, label: text.default("") },
+    (context, params) => {
+      const { body, headers } = context.request;
+      const [id, release_id] = [newId(context, "asset"), releaseAt(context).id];
+      if (body.length === 0) invalid("ReleaseAsset", "size", "custom", "size must be greater than or equal to 1");
+      writeFile(context, assetFile(id), body);
+      const content_type = mediaType(headers) || "application/octet-stream";
+      return saveAsset(context, {
+        id,
+        ...inRepo(context),
+        release_id,
+        ...params,
+        content_type,
+        size: body.length,
+        digest: `sha256:${sha256Hex(body)}`,
+        uploader: context.actor,
+        ...stamps(context),
+      });
+    },
+  ),
+  inRepository("repos.listReleaseAssets", "GET /releases/{release_id}/assets", "read", paging, (context) =>
+    listOf(context, assetsOf(context, releaseAt(context)), assetView),
+  ),
+  inRepository("repos.getReleaseAsset", "GET /releases/assets/{asset_id}", "read", {}, (context) =>
+    context.request.headers.accept?.includes("application/octet-stream")
+      ? sendAsset(context, assetAt(context))
+      : assetView(context, assetAt(context)),
+  ),
+  inRepository(
+    "repos.updateReleaseAsset",
+    "PATCH /releases/assets/{asset_id}",
+    "write",
+    optional({ name, label: text }),
+    (context, params) => saveAsset(context, { ...assetAt(context), ...params, updated_at: now(context) }),
+  ),
+  inRepository("repos.deleteReleaseAsset", "DELETE /releases/assets/{asset_id}", "write", {}, (context) =>
+    deleteAsset(context, assetAt(context)),
+  ),
+  download("downloads.asset", "/releases/download/{tag+}/{file}", (context) =>
+    sendAsset(
+      context,
+      assetsOf(context, releaseTagged(context)).find((asset) => asset.name === context.param("file")) ?? notFound(),
+    ),
+  ),
+];

@@ -1,0 +1,78 @@
+import type { Operation } from "../../../world/index.ts";
+import { inRepo, newId, type RepoContext, type Schemas, sameName } from "../api/context.ts";
+import { fail, invalid, notFound } from "../api/errors.ts";
+import { recordAt, repoOperations } from "../api/operation.ts";
+import { flag, name, names, paging } from "../api/params.ts";
+import { type Autolink, autolinks } from "../records/index.ts";
+import { changeRepo } from "./repositories.ts";
+
+const administering = repoOperations("administration");
+
+type Feature = "vulnerability_alerts" | "automated_security_fixes" | "private_vulnerability_reporting";
+
+/** A security feature's switch is stored. Nothing is scanned. */
+function feature(title: string, field: Feature, check: (enabled: boolean) => object | undefined): Operation[] {
+  const path = `/${field.replaceAll("_", "-")}`;
+  const set =
+    (enabled: boolean) =>
+    (context: RepoContext): void => {
+      changeRepo(context, { [field]: enabled });
+    };
+  return [
+    administering(`repos.check${title}`, `GET ${path}`, "admin", {}, ({ repo }) => check(repo[field])),
+    administering(`repos.enable${title}`, `PUT ${path}`, "admin", {}, set(true)),
+    administering(`repos.disable${title}`, `DELETE ${path}`, "admin", {}, set(false)),
+  ];
+}
+
+const autolinkView = ({ id, key_prefix, url_template, is_alphanumeric }: Autolink): Schemas["autolink"] => ({
+  id,
+  key_prefix,
+  url_template,
+  is_alphanumeric,
+});
+const autolinksOf = (context: RepoContext): Autolink[] => autolinks.all(context, { where: ["repo", context.repo.id] });
+
+export const settingOperations: Operation[] = [
+  repoOperations("metadata")("repos.getAllTopics", "GET /topics", "read", paging, ({ repo }) => ({
+    names: repo.topics,
+  })),
+  administering("repos.replaceAllTopics", "PUT /topics", "maintain", { names: names.max(20) }, (context, params) => {
+    const topics = [...new Set(params.names.map((topic) => topic.toLowerCase()))];
+    if (!topics.every((topic) => /^[a-z0-9][a-z0-9-]{0,49}$/.test(topic))) {
+      fail(422, "Validation Failed", [
+        "Topics must start with a lowercase letter or number, consist of 50 characters or less, and can include hyphens.",
+      ]);
+    }
+    return { names: changeRepo(context, { topics }).topics };
+  }),
+
+  ...feature("VulnerabilityAlerts", "vulnerability_alerts", (enabled) =>
+    enabled ? undefined : notFound("Vulnerability alerts are disabled."),
+  ),
+  ...feature("AutomatedSecurityFixes", "automated_security_fixes", (enabled) => ({ enabled, paused: false })),
+  ...feature("PrivateVulnerabilityReporting", "private_vulnerability_reporting", (enabled) => ({ enabled })),
+
+  administering(
+    "repos.createAutolink",
+    "POST /autolinks",
+    "admin",
+    { key_prefix: name, url_template: name, is_alphanumeric: flag.default(true) },
+    (context, params) => {
+      if (!params.url_template.includes("<num>"))
+        invalid("KeyLink", "url_template", "custom", "url_template is missing a <num> token");
+      if (autolinksOf(context).some(({ key_prefix }) => sameName(key_prefix, params.key_prefix)))
+        invalid("KeyLink", "key_prefix", "already_exists");
+      return autolinkView(autolinks.put(context, { id: newId(context, "autolink"), ...inRepo(context), ...params }));
+    },
+  ),
+  administering("repos.getAutolink", "GET /autolinks/{autolink_id}", "admin", {}, (context) =>
+    autolinkView(recordAt(context, autolinks, "autolink_id")),
+  ),
+  administering("repos.listAutolinks", "GET /autolinks", "admin", {}, (context) =>
+    autolinksOf(context).map(autolinkView),
+  ),
+  administering("repos.deleteAutolink", "DELETE /autolinks/{autolink_id}", "admin", {}, (context) => {
+    autolinks.delete(context, recordAt(context, autolinks, "autolink_id").id);
+  }),
+];

@@ -1,0 +1,211 @@
+import { type Context, mapValues } from "../../../world/index.ts";
+import { atLeast, roleOf } from "../api/access.ts";
+import { apiUrl, type GitHubContext, nodeId, webUrl } from "../api/context.ts";
+import { repoById } from "../api/operation.ts";
+import {
+  issues,
+  type MergeSettings,
+  pulls,
+  type Repository,
+  type Role,
+  repositories,
+  stars,
+} from "../records/index.ts";
+import { watchersOf } from "./stars.ts";
+import { userView } from "./users.ts";
+
+const LINKS = {
+  forks_url: "/forks",
+  keys_url: "/keys{/key_id}",
+  collaborators_url: "/collaborators{/collaborator}",
+  teams_url: "/teams",
+  hooks_url: "/hooks",
+  issue_events_url: "/issues/events{/number}",
+  events_url: "/events",
+  assignees_url: "/assignees{/user}",
+  branches_url: "/branches{/branch}",
+  tags_url: "/tags",
+  blobs_url: "/git/blobs{/sha}",
+  git_tags_url: "/git/tags{/sha}",
+  git_refs_url: "/git/refs{/sha}",
+  trees_url: "/git/trees{/sha}",
+  statuses_url: "/statuses/{sha}",
+  languages_url: "/languages",
+  stargazers_url: "/stargazers",
+  contributors_url: "/contributors",
+  subscribers_url: "/subscribers",
+  subscription_url: "/subscription",
+  commits_url: "/commits{/sha}",
+  git_commits_url: "/git/commits{/sha}",
+  comments_url: "/comments{/number}",
+  issue_comment_url: "/issues/comments{/number}",
+  contents_url: "/contents/{+path}",
+  compare_url: "/compare/{base}...{head}",
+  merges_url: "/merges",
+  archive_url: "/{archive_format}{/ref}",
+  downloads_url: "/downloads",
+  issues_url: "/issues{/number}",
+  pulls_url: "/pulls{/number}",
+  milestones_url: "/milestones{/number}",
+  notifications_url: "/notifications{?since,all,participating}",
+  labels_url: "/labels{/name}",
+  releases_url: "/releases{/id}",
+  deployments_url: "/deployments",
+};
+
+export function permissionsOf(role: Role): Record<"admin" | "maintain" | "push" | "triage" | "pull", boolean> {
+  return {
+    admin: atLeast(role, "admin"),
+    maintain: atLeast(role, "maintain"),
+    push: atLeast(role, "write"),
+    triage: atLeast(role, "triage"),
+    pull: atLeast(role, "read"),
+  };
+}
+
+export function repoSummary(repo: Repository): object {
+  const { id, name, full_name, description, fork } = repo;
+  const url = apiUrl(repo);
+  return {
+    id,
+    node_id: nodeId("R", id),
+    name,
+    full_name,
+    private: repo.private,
+    owner: userView(repo.owner),
+    html_url: webUrl(repo),
+    description,
+    fork,
+    url,
+    ...mapValues(LINKS, (path) => url + path),
+  };
+}
+
+export const starCount = (context: Context, repo: Repository): number =>
+  stars.count(context, { where: ["repo", repo.id] });
+export const forkCount = (context: Context, repo: Repository): number =>
+  repositories.count(context, { where: ["parent", repo.id] });
+
+export function repoView(context: GitHubContext, repo: Repository): object {
+  const {
+    created_at,
+    updated_at,
+    pushed_at,
+    homepage,
+    has_issues,
+    has_projects,
+    has_downloads,
+    has_wiki,
+    has_discussions,
+  } = repo;
+  const { archived, allow_forking, is_template, web_commit_signoff_required, topics, default_branch } = repo;
+  const [starred, forks] = [starCount(context, repo), forkCount(context, repo)];
+  const where = ["state", `${repo.id}/open`] as const;
+  const open = issues.count(context, { where }) + pulls.count(context, { where });
+  return {
+    ...repoSummary(repo),
+    created_at,
+    updated_at,
+    pushed_at,
+    git_url: `git://github.com/${repo.full_name}.git`,
+    ssh_url: `git@github.com:${repo.full_name}.git`,
+    clone_url: webUrl(repo, ".git"),
+    svn_url: webUrl(repo),
+    homepage,
+    size: 0,
+    stargazers_count: starred,
+    watchers_count: starred,
+    language: repo.language,
+    has_issues,
+    has_projects,
+    has_downloads,
+    has_wiki,
+    has_pages: false,
+    has_discussions,
+    forks_count: forks,
+    mirror_url: null,
+    archived,
+    disabled: false,
+    open_issues_count: open,
+    license: null,
+    allow_forking,
+    is_template,
+    web_commit_signoff_required,
+    topics,
+    visibility: repo.private ? "private" : "public",
+    forks,
+    open_issues: open,
+    watchers: starred,
+    default_branch,
+  };
+}
+
+export const listedRepo = (context: GitHubContext, repo: Repository): object => ({
+  ...repoView(context, repo),
+  permissions: permissionsOf(roleOf(context, repo)),
+});
+
+export function ancestorsOf(context: Context, repo: Repository): Repository[] {
+  const parent = repositories.get(context, repo._parent ?? 0);
+  return parent ? [parent, ...ancestorsOf(context, parent)] : [];
+}
+
+export function mergeSettingsOf(repo: Repository): MergeSettings {
+  const {
+    allow_squash_merge,
+    allow_merge_commit,
+    allow_rebase_merge,
+    allow_auto_merge,
+    delete_branch_on_merge,
+    allow_update_branch,
+  } = repo;
+  const {
+    use_squash_pr_title_as_default,
+    squash_merge_commit_message,
+    squash_merge_commit_title,
+    merge_commit_message,
+    merge_commit_title,
+  } = repo;
+  return {
+    allow_squash_merge,
+    allow_merge_commit,
+    allow_rebase_merge,
+    allow_auto_merge,
+    delete_branch_on_merge,
+    allow_update_branch,
+    use_squash_pr_title_as_default,
+    squash_merge_commit_message,
+    squash_merge_commit_title,
+    merge_commit_message,
+    merge_commit_title,
+  };
+}
+
+function securityOf(repo: Repository): object {
+  const off = { status: "disabled" };
+  return {
+    secret_scanning: off,
+    secret_scanning_push_protection: off,
+    secret_scanning_non_provider_patterns: off,
+    secret_scanning_validity_checks: off,
+    dependabot_security_updates: repo.automated_security_fixes ? { status: "enabled" } : off,
+  };
+}
+
+export function fullRepoView(context: GitHubContext, repo: Repository): object {
+  const ancestors = ancestorsOf(context, repo);
+  const [parent, source] = [ancestors[0], ancestors.at(-1)];
+  const template = repoById(context, repo._template ?? 0);
+  const role = roleOf(context, repo);
+  return {
+    ...listedRepo(context, repo),
+    temp_clone_token: "",
+    ...(atLeast(role, "write") && mergeSettingsOf(repo)),
+    template_repository: template ? repoView(context, template) : null,
+    ...(repo.owner.type === "Organization" && { custom_properties: {}, organization: userView(repo.owner) }),
+    ...(parent && source && { parent: repoView(context, parent), source: repoView(context, source) }),
+    ...(role === "admin" && { security_and_analysis: securityOf(repo) }),
+    network_count: forkCount(context, source ?? repo),
+    subscribers_count: watchersOf(context, repo).length,
+  };
+}

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import type { Context, Operation } from "../../../world/index.ts";
+import {
+  apiUrl,
+  inRepo,
+  keyIn,
+  newId,
+  nodeId,
+  type RepoCall,
+  type RepoContext,
+  type Schemas,
+  stamps,
+} from "../api/context.ts";
+import { invalid, notFound } from "../api/errors.ts";
+import { lastOfEach, listOf } from "../api/lists.ts";
+import { auxiliary, repoOperations } from "../api/operation.ts";
+import { name, paging, text } from "../api/params.ts";
+import type { Answer } from "../api/replies.ts";
+import type { Status } from "../records/index.ts";
+import { statuses } from "../records/index.ts";
+import { branchesHeadedBy } from "./branches.ts";
+import { commitView } from "./commits.ts";
+import { emit } from "./events.ts";
+import { commitNamed, resolve } from "./refs.ts";
+import { repoSummary } from "./repository-views.ts";
+import { userView } from "./users.ts";
+
+const statusesOf = (context: RepoContext, sha: string): Status[] =>
+  statuses.all(context, { where: ["commit", keyIn(context, sha)] });
+export const latestStatuses = (context: RepoContext, sha: string): Status[] =>
+  lastOfEach(statusesOf(context, sha), (status) => status.context.toLowerCase());
+
+function statusSummary(_: Context, status: Status): Schemas["simple-commit-status"] {
+  const { id, state, description, target_url, context, created_at, updated_at } = status;
+  return {
+    url: apiUrl(status, `/statuses/${status.sha}`),
+    avatar_url: userView(status.creator).avatar_url,
+    id,
+    node_id: nodeId("SC", id),
+    state,
+    description,
+    target_url,
+    context,
+    created_at,
+    updated_at,
+  };
+}
+
+const statusView = (context: Context, status: Status): object => ({
+  ...statusSummary(context, status),
+  creator: userView(status.creator),
+});
+
+const shaAt = (context: RepoCall): string => resolve(context, context.param("ref"))?.sha ?? notFound("Ref not found");
+const listStatuses = (context: RepoCall): Answer =>
+  listOf(context, statusesOf(context, shaAt(context)).reverse(), statusView);
+
+const fields = {
+  state: z.enum(["error", "failure", "pending", "success"]),
+  context: name.default("default"),
+  description: text.nullable().default(null),
+  target_url: text.nullable().default(null),
+};
+const inRepository = repoOperations("statuses");
+
+export const statusOperations: Operation[] = [
+  inRepository("repos.createCommitStatus", "POST /statuses/{sha}", "write", fields, (context, params) => {
+    const commit = commitNamed(context, context.param("sha"));
+    if ((params.description?.length ?? 0) > 140)
+      invalid("Status", "description", "custom", "description is too long (maximum is 140 characters)");
+    if (params.target_url && !/^https?:\/\//.test(params.target_url))
+      invalid("Status", "target_url", "custom", "target_url must use http(s) scheme");
+    const status = statuses.put(context, {
+      id: newId(context, "status"),
+      ...inRepo(context),
+      sha: commit.sha,
+      ...params,
+      creator: context.actor,
+      ...stamps(context),
+    });
+    emit(context, "status", () => ({
+      ...statusSummary(context, status),
+      sha: commit.sha,
+      name: status.repository,
+      commit: commitView(context, commit),
+      branches: branchesHeadedBy(context, commit.sha),
+    }));
+    return statusView(context, status);
+  }),
+  inRepository("repos.listCommitStatusesForRef", "GET /commits/{ref+}/statuses", "read", paging, listStatuses),
+  auxiliary(inRepository("repos.listStatuses", "GET /statuses/{ref+}", "read", paging, listStatuses)),
+  inRepository("repos.getCombinedStatusForRef", "GET /commits/{ref+}/status", "read", paging, (context) => {
+    const sha = shaAt(context);
+    const latest = latestStatuses(context, sha);
+    const states = latest.map(({ state }) => state);
+    const state =
+      states.includes("error") || states.includes("failure")
+        ? "failure"
+        : states.includes("pending") || states.length === 0
+          ? "pending"
+          : "success";
+    const commit_url = apiUrl(context.repo, `/commits/${sha}`);
+    return listOf(context, latest, statusSummary, "statuses", {
+      state,
+      sha,
+      repository: repoSummary(context.repo),
+      commit_url,
+      url: `${commit_url}/status`,
+    });
+  }),
+];

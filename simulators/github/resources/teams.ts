@@ -1,0 +1,363 @@
+import { z } from "zod";
+import { type Context, type Operation, SELF } from "../../../world/index.ts";
+import {
+  canSee,
+  enter,
+  findRepo,
+  findUser,
+  membershipOf,
+  requireRole,
+  teamRole,
+  teamsOf,
+  withAncestors,
+} from "../api/access.ts";
+import { changesOf, type GitHubContext, newId, nodeId, now, type Schemas, stamps, who } from "../api/context.ts";
+import { fail, invalid, notFound, violation } from "../api/errors.ts";
+import { listOf, sorted } from "../api/lists.ts";
+import { type OrgCall, operation, orgOperations, repoAt, repoOperations } from "../api/operation.ts";
+import { integer, name, names, optional, paging, role, text } from "../api/params.ts";
+import { idIn } from "../api/paths.ts";
+import { accepts } from "../api/replies.ts";
+import {
+  organizations,
+  type Repository,
+  type Role,
+  repositories,
+  type Team,
+  type TeamMembership,
+  teamMemberships,
+  teamRepositories,
+  teams,
+  type Who,
+} from "../records/index.ts";
+import { emitInOrg } from "./events.ts";
+import { invite, membersOf } from "./members.ts";
+import { orgProfile } from "./organizations.ts";
+import { permissionsOf, repoView } from "./repository-views.ts";
+import { listedUser, userAt, userView } from "./users.ts";
+
+const teamUrl = ({ id, organization }: Team): string => `${SELF}/organizations/${organization.id}/team/${id}`;
+
+function teamSummary(team: Team): Schemas["team-simple"] {
+  const { name, id, slug, description, privacy, notification_setting, permission, organization } = team;
+  const url = teamUrl(team);
+  return {
+    name,
+    id,
+    node_id: nodeId("T", id),
+    slug,
+    description,
+    privacy,
+    notification_setting,
+    url,
+    html_url: `${SELF}/orgs/${organization.login}/teams/${slug}`,
+    members_url: `${url}/members{/member}`,
+    repositories_url: `${url}/repos`,
+    permission,
+    type: "organization",
+    organization_id: organization.id,
+  };
+}
+
+export function teamView(context: Context, team: Team): Schemas["team"] {
+  const [, parent] = withAncestors(context, team);
+  return { ...teamSummary(team), parent: parent ? teamSummary(parent) : null };
+}
+
+/** With the members of its child teams. */
+export function teamMembers(context: Context, team: Team): Who[] {
+  return membersOf(context, team.organization)
+    .map(({ user }) => user)
+    .filter((user) => teamsOf(context, user).some(({ id }) => id === team.id));
+}
+
+function fullTeamView(context: Context, team: Team): object {
+  const { created_at, updated_at } = team;
+  return {
+    ...teamView(context, team),
+    created_at,
+    updated_at,
+    members_count: teamMembers(context, team).length,
+    repos_count: teamRepositories.count(context, { where: ["team", team.id] }),
+    organization: orgProfile(context, organizations.require(context, team.organization.id)),
+  };
+}
+
+const teamsIn = (context: Context, org: Who): Team[] =>
+  sorted(teams.all(context, { where: ["org", org.id] }), ({ slug }) => slug);
+const childrenOf = (context: Context, team: Team): Team[] =>
+  teamsIn(context, team.organization).filter(({ parent_team_id }) => parent_team_id === team.id);
+
+export const findTeam = (context: Context, org: Who, slug: string): Team | undefined =>
+  teamsIn(context, org).find((team) => team.slug === slug.toLowerCase() || String(team.id) === idIn(slug));
+
+const directly = (context: Context, team: Team, user: Who): TeamMembership | undefined =>
+  teamMemberships.get(context, `${team.id}/${user.id}`);
+const isVisible = (context: OrgCall, team: Team): boolean =>
+  team.privacy === "closed" || context.standing === "admin" || directly(context, team, context.actor) !== undefined;
+
+function teamAt(context: OrgCall): Team {
+  const team = findTeam(context, context.org, context.param("team_slug"));
+  return team && isVisible(context, team) ? team : notFound();
+}
+
+function managedTeamAt(context: OrgCall): Team {
+  const team = teamAt(context);
+  if (context.standing === "admin" || directly(context, team, context.actor)?.role === "maintainer") return team;
+  return fail(403, "You must be an organization owner or team maintainer to do this.");
+}
+
+function save(context: OrgCall, draft: Team): Team {
+  const team = {
+    ...draft,
+    slug:
+      draft.name
+        .toLowerCase()
+        .replace(/[^a-z0-9_]+/g, "-")
+        .replace(/^-|-$/g, "") || "team",
+  };
+  if ((findTeam(context, context.org, team.slug)?.id ?? team.id) !== team.id)
+    violation("Team", "Name must be unique for this org");
+  const parent = team.parent_team_id === null ? undefined : findTeam(context, context.org, `~${team.parent_team_id}`);
+  if (team.parent_team_id !== null && (!parent || withAncestors(context, parent).some(({ id }) => id === team.id)))
+    invalid("Team", "parent_team_id");
+  if (parent?.privacy === "secret" || (team.privacy === "secret" && (parent || childrenOf(context, team).length > 0)))
+    violation("Team", "A secret team cannot be a parent or a child");
+  for (const member of teamMemberships.all(context, { where: ["team", team.id] }))
+    teamMemberships.put(context, { ...member, team: { id: team.id, slug: team.slug } });
+  return teams.put(context, team);
+}
+
+function announce(
+  context: GitHubContext,
+  team: Team,
+  type: "team" | "membership",
+  action: string,
+  more: () => object = () => ({}),
+): void {
+  emitInOrg(context, team.organization, type, () => ({ action, team: teamView(context, team), ...more() }));
+}
+
+export function deleteTeam(context: GitHubContext, team: Team): void {
+  for (const child of childrenOf(context, team)) deleteTeam(context, child);
+  announce(context, team, "team", "deleted");
+  for (const { id } of teamMemberships.all(context, { where: ["team", team.id] })) teamMemberships.delete(context, id);
+  for (const { id } of teamRepositories.all(context, { where: ["team", team.id] }))
+    teamRepositories.delete(context, id);
+  teams.delete(context, team.id);
+}
+
+function join(context: GitHubContext, team: Team, user: Who, standing: TeamMembership["role"]): void {
+  invite(context, team.organization, user, "member");
+  if (!directly(context, team, user))
+    announce(context, team, "membership", "added", () => ({ scope: "team", member: userView(user) }));
+  teamMemberships.put(context, {
+    id: `${team.id}/${user.id}`,
+    team: { id: team.id, slug: team.slug },
+    user: who(user),
+    role: standing,
+  });
+}
+
+/** An organisation's owner maintains every team that they are in. */
+function roleIn(context: Context, team: Team, user: Who): TeamMembership["role"] {
+  return membershipOf(context, team.organization, user)?.role === "admin"
+    ? "maintainer"
+    : (directly(context, team, user)?.role ?? "member");
+}
+
+function membershipView(context: Context, team: Team, user: Who): Schemas["team-membership"] {
+  if (!directly(context, team, user) && !teamsOf(context, user).some(({ id }) => id === team.id)) notFound();
+  const state = membershipOf(context, team.organization, user) ? "active" : "pending";
+  return { state, role: roleIn(context, team, user), url: `${teamUrl(team)}/memberships/${user.login}` };
+}
+
+export function grantRepo(context: GitHubContext, team: Team, repo: Repository, given?: Role): void {
+  if (repo.owner.id !== team.organization.id) invalid("TeamMember", "repository", "not_owned");
+  if (!context.grant) requireRole(enter(context, repo), "admin");
+  const id = `${repo.id}/${team.id}`;
+  if (!teamRepositories.get(context, id))
+    announce(context, team, "team", "added_to_repository", () => ({ repository: repoView(context, repo) }));
+  teamRepositories.put(context, {
+    id,
+    repository: repo.full_name,
+    _repo: repo.id,
+    team_id: team.id,
+    role_name: given ?? role.parse(team.permission),
+  });
+}
+
+function teamRepoView(context: GitHubContext, team: Team, repo: Repository): object {
+  const role_name = teamRole(context, withAncestors(context, team), repo);
+  return role_name === "none"
+    ? notFound()
+    : { ...repoView(context, repo), permissions: permissionsOf(role_name), role_name };
+}
+
+const fields = optional({
+  description: text.max(1000).nullable(),
+  privacy: z.enum(["secret", "closed"]),
+  notification_setting: z.enum(["notifications_enabled", "notifications_disabled"]),
+  permission: z.enum(["pull", "push", "admin"]),
+  parent_team_id: integer.nullable(),
+});
+
+const inOrg = orgOperations("members");
+
+export const teamOperations: Operation[] = [
+  inOrg(
+    "teams.create",
+    "POST /teams",
+    "member",
+    { name, ...fields, ...optional({ maintainers: names, repo_names: names }) },
+    (context, { maintainers = [], repo_names = [], ...params }) => {
+      const team = save(context, {
+        id: newId(context, "team"),
+        organization: who(context.org),
+        slug: "",
+        description: null,
+        privacy: params.parent_team_id ? "closed" : "secret",
+        notification_setting: "notifications_enabled",
+        permission: "pull",
+        parent_team_id: null,
+        ...params,
+        ...stamps(context),
+      });
+      announce(context, team, "team", "created");
+      for (const login of context.grant ? maintainers : [context.actor.login, ...maintainers]) {
+        const user = findUser(context, login);
+        join(
+          context,
+          team,
+          user && membershipOf(context, context.org, user) ? user : invalid("Team", "maintainers"),
+          "maintainer",
+        );
+      }
+      for (const fullName of repo_names)
+        grantRepo(context, team, findRepo(context, fullName) ?? invalid("Team", "repo_names"));
+      return fullTeamView(context, team);
+    },
+  ),
+  inOrg("teams.getByName", "GET /teams/{team_slug}", "member", {}, (context) => fullTeamView(context, teamAt(context))),
+  inOrg(
+    "teams.updateInOrg",
+    "PATCH /teams/{team_slug}",
+    "member",
+    { name: name.optional(), ...fields },
+    (context, params) => {
+      const before = managedTeamAt(context);
+      const team = save(context, { ...before, ...params, updated_at: now(context) });
+      announce(context, team, "team", "edited", () => ({
+        changes: changesOf(before, team, "name", "description", "privacy") ?? {},
+      }));
+      return fullTeamView(context, team);
+    },
+  ),
+  inOrg("teams.deleteInOrg", "DELETE /teams/{team_slug}", "member", {}, (context) =>
+    deleteTeam(context, managedTeamAt(context)),
+  ),
+  inOrg("teams.list", "GET /teams", "member", paging, (context) =>
+    listOf(
+      context,
+      teamsIn(context, context.org).filter((team) => isVisible(context, team)),
+      teamView,
+    ),
+  ),
+  inOrg("teams.listChildInOrg", "GET /teams/{team_slug}/teams", "member", paging, (context) =>
+    listOf(context, childrenOf(context, teamAt(context)), teamView),
+  ),
+  operation("teams.listForAuthenticatedUser", "GET /user/teams", paging, (context) =>
+    listOf(
+      context,
+      [...new Map(teamsOf(context, context.actor).map((team) => [team.id, team])).values()],
+      fullTeamView,
+    ),
+  ),
+
+  inOrg(
+    "teams.listMembersInOrg",
+    "GET /teams/{team_slug}/members",
+    "member",
+    { ...paging, role: z.enum(["member", "maintainer", "all"]).default("all") },
+    (context, params) => {
+      const team = teamAt(context);
+      return listOf(
+        context,
+        teamMembers(context, team).filter((user) => ["all", roleIn(context, team, user)].includes(params.role)),
+        listedUser,
+      );
+    },
+  ),
+  inOrg("teams.getMembershipForUserInOrg", "GET /teams/{team_slug}/memberships/{username}", "member", {}, (context) =>
+    membershipView(context, teamAt(context), userAt(context)),
+  ),
+  inOrg(
+    "teams.addOrUpdateMembershipForUserInOrg",
+    "PUT /teams/{team_slug}/memberships/{username}",
+    "member",
+    { role: z.enum(["member", "maintainer"]).default("member") },
+    (context, params) => {
+      const [team, user] = [managedTeamAt(context), userAt(context)];
+      if (context.standing !== "admin" && !membershipOf(context, context.org, user))
+        fail(403, "Only organization owners can invite new members.");
+      join(context, team, user, params.role);
+      return membershipView(context, team, user);
+    },
+  ),
+  inOrg(
+    "teams.removeMembershipForUserInOrg",
+    "DELETE /teams/{team_slug}/memberships/{username}",
+    "member",
+    {},
+    (context) => {
+      const [team, user] = [managedTeamAt(context), userAt(context)];
+      if (teamMemberships.delete(context, `${team.id}/${user.id}`))
+        announce(context, team, "membership", "removed", () => ({ scope: "team", member: userView(user) }));
+    },
+  ),
+
+  inOrg("teams.listReposInOrg", "GET /teams/{team_slug}/repos", "member", paging, (context) => {
+    const team = teamAt(context);
+    const granted = teamRepositories
+      .all(context, { where: ["team", team.id] })
+      .map(({ _repo }) => repositories.require(context, _repo));
+    return listOf(
+      context,
+      granted.filter((repo) => canSee(context, repo)),
+      (_, repo) => teamRepoView(context, team, repo),
+    );
+  }),
+  inOrg(
+    "teams.checkPermissionsForRepoInOrg",
+    "GET /teams/{team_slug}/repos/{owner}/{repo}",
+    "member",
+    {},
+    (context) => {
+      const view = teamRepoView(context, teamAt(context), repoAt(context));
+      return accepts(context, "repository") ? view : undefined;
+    },
+  ),
+  inOrg(
+    "teams.addOrUpdateRepoPermissionsInOrg",
+    "PUT /teams/{team_slug}/repos/{owner}/{repo}",
+    "member",
+    { permission: role.optional() },
+    (context, { permission }) => grantRepo(context, teamAt(context), repoAt(context), permission),
+  ),
+  inOrg("teams.removeRepoInOrg", "DELETE /teams/{team_slug}/repos/{owner}/{repo}", "member", {}, (context) => {
+    const [team, repo] = [managedTeamAt(context), repoAt(context)];
+    if (teamRepositories.delete(context, `${repo.id}/${team.id}`))
+      announce(context, team, "team", "removed_from_repository", () => ({ repository: repoView(context, repo) }));
+  }),
+  repoOperations("administration")("repos.listTeams", "GET /teams", "write", paging, (context) =>
+    listOf(
+      context,
+      teamRepositories.all(context, { where: ["repo", context.repo.id] }),
+      (_, { team_id, role_name }) => ({
+        ...teamView(context, teams.require(context, team_id)),
+        permission: role_name === "read" ? "pull" : role_name === "write" ? "push" : role_name,
+        permissions: permissionsOf(role_name),
+      }),
+    ),
+  ),
+];

@@ -1,0 +1,102 @@
+import type { Context, Operation } from "../../../world/index.ts";
+import { apiUrl, keyIn, nodeId, type RepoContext, timestamp } from "../api/context.ts";
+import { listOf, sorted } from "../api/lists.ts";
+import { recordAt, repoOperations } from "../api/operation.ts";
+import { paging } from "../api/params.ts";
+import { type Issue, type IssueEvent, isPull, issueEvents, issues, pulls } from "../records/index.ts";
+import { commentsOf, issueCommentView, issueOf } from "./comments.ts";
+import { gitCommitView } from "./git-data.ts";
+import { issueAt } from "./issue-changes.ts";
+import { homeOf, issueView } from "./issue-views.ts";
+import { commitsOfPull } from "./pull-sync.ts";
+import { repoView } from "./repository-views.ts";
+import { reviewsOf, reviewView } from "./reviews.ts";
+import { userView } from "./users.ts";
+
+export const eventsOf = (context: RepoContext, issue: Issue): IssueEvent[] =>
+  issueEvents.all(context, { where: ["issue", keyIn(context, issue.number)] });
+
+/** A cross-reference shows in the timeline alone. */
+const isListed = ({ _source }: IssueEvent): boolean => _source === undefined;
+
+function eventView(_: Context, record: IssueEvent): object {
+  const { id, event, commit_id, created_at, details } = record;
+  return {
+    id,
+    node_id: nodeId("E", id),
+    url: apiUrl(record, `/issues/events/${id}`),
+    actor: userView(record.actor),
+    event,
+    commit_id,
+    commit_url: commit_id && apiUrl(record, `/commits/${commit_id}`),
+    created_at,
+    ...details,
+    performed_via_github_app: null,
+  };
+}
+
+const eventWithIssue = (context: RepoContext, event: IssueEvent): object => ({
+  ...eventView(context, event),
+  issue: issueView(context, issueOf(context, event)),
+});
+
+function crossReferenceView(
+  context: RepoContext,
+  { event, actor, created_at, _source = 0 }: IssueEvent,
+): object | undefined {
+  const source = issues.get(context, _source) ?? pulls.get(context, _source);
+  const home = source && homeOf(context, source);
+  if (!home || home.role === "none") return undefined;
+  return {
+    event,
+    actor: userView(actor),
+    created_at,
+    updated_at: created_at,
+    source: { type: "issue", issue: { ...issueView(home, source), repository: repoView(home, home.repo) } },
+  };
+}
+
+function timelineOf(context: RepoContext, issue: Issue): object[] {
+  const entries = [
+    ...(isPull(issue) ? commitsOfPull(context, issue) : []).map((commit) => ({
+      at: timestamp(commit.committer.time * 1000),
+      view: { ...gitCommitView(context, commit), event: "committed" },
+    })),
+    ...commentsOf(context, issue).map((comment) => ({
+      at: comment.created_at,
+      view: { ...issueCommentView(context, comment), event: "commented", actor: userView(comment.user) },
+    })),
+    ...reviewsOf(context, issue).map((review) => ({
+      at: review.submitted_at,
+      view: { ...reviewView(context, review), state: review.state.toLowerCase(), event: "reviewed" },
+    })),
+    ...eventsOf(context, issue).map((event) => ({
+      at: event.created_at,
+      view: isListed(event)
+        ? { ...eventView(context, event), assigner: undefined }
+        : crossReferenceView(context, event),
+    })),
+  ];
+  return sorted(entries, ({ at = "" }) => at).flatMap(({ at, view }) => (at && view ? [view] : []));
+}
+
+const inRepository = repoOperations("issues pull_requests");
+
+export const timelineOperations: Operation[] = [
+  inRepository("issues.listEvents", "GET /issues/{issue_number}/events", "read", paging, (context) =>
+    listOf(context, eventsOf(context, issueAt(context)).filter(isListed), eventView),
+  ),
+  inRepository("issues.listEventsForRepo", "GET /issues/events", "read", paging, (context) =>
+    listOf(
+      context,
+      issueEvents.all(context, { where: ["repo", context.repo.id], reverse: true }).filter(isListed),
+      eventWithIssue,
+    ),
+  ),
+  inRepository("issues.getEvent", "GET /issues/events/{event_id}", "read", {}, (context) =>
+    eventWithIssue(context, recordAt(context, issueEvents, "event_id")),
+  ),
+  inRepository("issues.listEventsForTimeline", "GET /issues/{issue_number}/timeline", "read", paging, (context) =>
+    listOf(context, timelineOf(context, issueAt(context)), (_, view) => view),
+  ),
+];

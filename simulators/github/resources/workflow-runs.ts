@@ -1,0 +1,292 @@
+import { z } from "zod";
+import { type Context, nextNumber, type Operation } from "../../../world/index.ts";
+import { ACTIONS_SLUG, appNamed } from "../api/auth.ts";
+import { apiUrl, inRepo, newId, nodeId, now, type RepoCall, type RepoContext, stamps, webUrl } from "../api/context.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { listOf, passes } from "../api/lists.ts";
+import { recordAt, repoOperations } from "../api/operation.ts";
+import { integer, name, optional, type Params, paging } from "../api/params.ts";
+import { type Answer, respond } from "../api/replies.ts";
+import { inRange } from "../api/search-query.ts";
+import {
+  type CheckRun,
+  type Conclusion,
+  checkRuns,
+  checkSuites,
+  type Workflow,
+  type WorkflowRun,
+  workflowRuns,
+  workflows,
+} from "../records/index.ts";
+import { createSuite, isPassing, latestRuns, newCheckRun, progressOf, runsIn, saveCheckRun } from "./checks.ts";
+import { emit } from "./events.ts";
+import { pullsHeadedBy } from "./pull-views.ts";
+import { pushedCommitView } from "./pushes.ts";
+import { repoSummary } from "./repository-views.ts";
+import { userView } from "./users.ts";
+import { workflowAt, workflowView } from "./workflows.ts";
+
+export type Cause = Pick<WorkflowRun, "event" | "head_branch" | "head_sha" | "display_title"> &
+  Partial<Pick<WorkflowRun, "inputs">>;
+
+export function runView(context: RepoContext, run: WorkflowRun): object {
+  const { repository, _repo, inputs, ...shown } = run;
+  const url = apiUrl(run, `/actions/runs/${run.id}`);
+  return {
+    ...shown,
+    node_id: nodeId("WFR", run.id),
+    check_suite_node_id: nodeId("CS", run.check_suite_id),
+    url,
+    html_url: webUrl(run, `/actions/runs/${run.id}`),
+    pull_requests: pullsHeadedBy(context, run.head_sha),
+    actor: userView(run.actor),
+    triggering_actor: userView(run.triggering_actor),
+    referenced_workflows: [],
+    jobs_url: `${url}/jobs`,
+    logs_url: `${url}/logs`,
+    check_suite_url: apiUrl(run, `/check-suites/${run.check_suite_id}`),
+    artifacts_url: `${url}/artifacts`,
+    cancel_url: `${url}/cancel`,
+    rerun_url: `${url}/rerun`,
+    previous_attempt_url: run.run_attempt > 1 ? `${url}/attempts/${run.run_attempt - 1}` : null,
+    workflow_url: apiUrl(run, `/actions/workflows/${run.workflow_id}`),
+    head_commit: pushedCommitView(context.git.commit(run.head_sha)),
+    repository: repoSummary(context.repo),
+    head_repository: repoSummary(context.repo),
+  };
+}
+
+function jobView(context: RepoContext, check: CheckRun): object {
+  const { id, head_sha, status, conclusion, started_at, completed_at, job } = check;
+  const run = workflowRuns.require(context, job?.run_id ?? 0);
+  return {
+    id,
+    ...job,
+    workflow_name: run.name,
+    head_branch: run.head_branch,
+    run_url: apiUrl(run, `/actions/runs/${run.id}`),
+    node_id: nodeId("CR", id),
+    head_sha,
+    url: apiUrl(run, `/actions/jobs/${id}`),
+    html_url: webUrl(run, `/actions/runs/${run.id}/job/${id}`),
+    status,
+    conclusion,
+    created_at: started_at,
+    started_at,
+    completed_at,
+    name: check.name,
+    steps: [],
+    check_run_url: apiUrl(run, `/check-runs/${id}`),
+    runner_id: null,
+    runner_name: null,
+    runner_group_id: null,
+    runner_group_name: null,
+  };
+}
+
+function announce(context: RepoContext, run: WorkflowRun, action: string): void {
+  emit(context, "workflow_run", () => ({
+    action,
+    workflow_run: runView(context, run),
+    workflow: workflowView(context, workflows.require(context, run.workflow_id)),
+  }));
+}
+
+/** A job is a check run too, with the same id. */
+function saveJob(context: RepoContext, job: CheckRun): void {
+  saveCheckRun(context, job);
+  emit(context, "workflow_job", () => ({ action: job.status, workflow_job: jobView(context, job) }));
+}
+
+function queueJob(context: RepoContext, run: WorkflowRun, jobName: string, labels: string[]): void {
+  const check = newCheckRun(context, checkSuites.require(context, run.check_suite_id), jobName);
+  saveJob(context, {
+    ...check,
+    details_url: webUrl(context.repo, `/actions/runs/${run.id}/job/${check.id}`),
+    job: { run_id: run.id, run_attempt: run.run_attempt, labels },
+  });
+}
+
+export const jobsIn = (context: Context, run: WorkflowRun): CheckRun[] =>
+  latestRuns(runsIn(context, run.check_suite_id));
+
+export function startRun(
+  context: RepoContext,
+  workflow: Workflow,
+  jobs: { name: string; labels: string[] }[],
+  cause: Cause,
+): WorkflowRun {
+  const suite = createSuite(context, appNamed(context, ACTIONS_SLUG).id, cause.head_sha);
+  const run = workflowRuns.put<WorkflowRun>(context, {
+    id: newId(context, "workflow_run"),
+    ...inRepo(context),
+    name: workflow.name,
+    path: workflow.path,
+    workflow_id: workflow.id,
+    check_suite_id: suite.id,
+    run_number: nextNumber(context, `runs/${workflow.id}`),
+    run_attempt: 1,
+    status: "queued",
+    conclusion: null,
+    actor: context.actor,
+    triggering_actor: context.actor,
+    inputs: {},
+    ...cause,
+    run_started_at: now(context),
+    ...stamps(context),
+  });
+  announce(context, run, "requested");
+  for (const job of jobs) queueJob(context, run, job.name, job.labels);
+  return run;
+}
+
+/** Ends the jobs that are still waiting, each as `conclusionOf` says, and with them the run. */
+export function finishRun(
+  context: RepoContext,
+  before: WorkflowRun,
+  conclusionOf: (job: CheckRun) => Conclusion,
+): WorkflowRun {
+  for (const job of jobsIn(context, before))
+    if (!job.conclusion)
+      saveJob(context, { ...job, status: "completed", conclusion: conclusionOf(job), completed_at: now(context) });
+  const run = workflowRuns.put(context, {
+    ...before,
+    ...progressOf(jobsIn(context, before)),
+    status: "completed",
+    updated_at: now(context),
+  });
+  announce(context, run, "completed");
+  return run;
+}
+
+function rerun(context: RepoContext, before: WorkflowRun, wanted: (job: CheckRun) => boolean): object {
+  if (before.status !== "completed") fail(403, "This workflow is already running");
+  const jobs = jobsIn(context, before).filter(wanted);
+  if (jobs.length === 0) fail(403, "This workflow run has no jobs to retry");
+  const run = workflowRuns.put<WorkflowRun>(context, {
+    ...before,
+    status: "queued",
+    conclusion: null,
+    run_attempt: before.run_attempt + 1,
+    triggering_actor: context.actor,
+    run_started_at: now(context),
+    updated_at: now(context),
+  });
+  announce(context, run, "requested");
+  for (const job of jobs) queueJob(context, run, job.name, job.job?.labels ?? []);
+  return {};
+}
+
+const runAt = (context: RepoCall): WorkflowRun => recordAt(context, workflowRuns, "run_id");
+
+function jobAt(context: RepoCall): CheckRun {
+  const check = recordAt(context, checkRuns, "job_id");
+  return check.job ? check : notFound();
+}
+
+/** A job that was not run again counts in later attempts as it ended. */
+function attemptAt(context: RepoCall): { run: WorkflowRun; jobs: CheckRun[] } {
+  const [run, run_attempt] = [runAt(context), Number(context.param("attempt_number"))];
+  if (!Number.isInteger(run_attempt) || run_attempt < 1 || run_attempt > run.run_attempt) notFound();
+  const jobs = latestRuns(
+    runsIn(context, run.check_suite_id).filter(({ job }) => job && job.run_attempt <= run_attempt),
+  );
+  return { run: run_attempt === run.run_attempt ? run : { ...run, ...progressOf(jobs), run_attempt }, jobs };
+}
+
+function cancel(context: RepoCall): Answer {
+  if (runAt(context).status === "completed") fail(409, "Cannot cancel a workflow run that is completed.");
+  finishRun(context, runAt(context), () => "cancelled");
+  return respond(202, {});
+}
+
+const filters = {
+  ...paging,
+  ...optional({
+    actor: name,
+    branch: name,
+    event: name,
+    status: name,
+    created: name,
+    head_sha: name,
+    check_suite_id: integer,
+  }),
+};
+
+function listRuns(context: RepoCall, params: Params<typeof filters>, workflow?: Workflow): Answer {
+  const runs = workflowRuns
+    .all(context, { where: ["repo", context.repo.id], reverse: true })
+    .filter(
+      (run) =>
+        passes(workflow?.id, run.workflow_id) &&
+        passes(params.actor, run.actor.login) &&
+        passes(params.branch, run.head_branch) &&
+        passes(params.event, run.event) &&
+        passes(params.head_sha, run.head_sha) &&
+        passes(params.check_suite_id, run.check_suite_id) &&
+        (passes(params.status, run.status) || params.status === run.conclusion) &&
+        (!params.created || inRange(params.created, run.created_at)),
+    );
+  return listOf(context, runs, runView, "workflow_runs");
+}
+
+const inRepository = repoOperations("actions");
+const ONE = "/actions/runs/{run_id}";
+
+export const workflowRunOperations: Operation[] = [
+  inRepository("actions.listWorkflowRunsForRepo", "GET /actions/runs", "read", filters, listRuns),
+  inRepository(
+    "actions.listWorkflowRuns",
+    "GET /actions/workflows/{workflow_id}/runs",
+    "read",
+    filters,
+    (context, params) => listRuns(context, params, workflowAt(context)),
+  ),
+  inRepository("actions.getWorkflowRun", `GET ${ONE}`, "read", {}, (context) => runView(context, runAt(context))),
+  inRepository("actions.getWorkflowRunAttempt", `GET ${ONE}/attempts/{attempt_number}`, "read", {}, (context) =>
+    runView(context, attemptAt(context).run),
+  ),
+  inRepository("actions.cancelWorkflowRun", `POST ${ONE}/cancel`, "write", {}, cancel),
+  inRepository("actions.forceCancelWorkflowRun", `POST ${ONE}/force-cancel`, "write", {}, cancel),
+  inRepository("actions.reRunWorkflow", `POST ${ONE}/rerun`, "write", {}, (context) =>
+    rerun(context, runAt(context), () => true),
+  ),
+  inRepository("actions.reRunWorkflowFailedJobs", `POST ${ONE}/rerun-failed-jobs`, "write", {}, (context) =>
+    rerun(context, runAt(context), ({ conclusion }) => !conclusion || !isPassing(conclusion)),
+  ),
+  inRepository("actions.deleteWorkflowRun", `DELETE ${ONE}`, "write", {}, (context) => {
+    const run = runAt(context);
+    if (run.status !== "completed") fail(403, "Could not delete the workflow run: it has not completed");
+    for (const { id } of runsIn(context, run.check_suite_id)) checkRuns.delete(context, id);
+    checkSuites.delete(context, run.check_suite_id);
+    workflowRuns.delete(context, run.id);
+  }),
+
+  inRepository(
+    "actions.listJobsForWorkflowRun",
+    `GET ${ONE}/jobs`,
+    "read",
+    { ...paging, filter: z.enum(["latest", "all"]).default("latest") },
+    (context, { filter }) =>
+      listOf(
+        context,
+        filter === "all" ? runsIn(context, runAt(context).check_suite_id) : jobsIn(context, runAt(context)),
+        jobView,
+        "jobs",
+      ),
+  ),
+  inRepository(
+    "actions.listJobsForWorkflowRunAttempt",
+    `GET ${ONE}/attempts/{attempt_number}/jobs`,
+    "read",
+    paging,
+    (context) => listOf(context, attemptAt(context).jobs, jobView, "jobs"),
+  ),
+  inRepository("actions.getJobForWorkflowRun", "GET /actions/jobs/{job_id}", "read", {}, (context) =>
+    jobView(context, jobAt(context)),
+  ),
+  inRepository("actions.reRunJobForWorkflowRun", "POST /actions/jobs/{job_id}/rerun", "write", {}, (context) => {
+    const wanted = jobAt(context);
+    return rerun(context, workflowRuns.require(context, wanted.job?.run_id ?? 0), ({ id }) => id === wanted.id);
+  }),
+];

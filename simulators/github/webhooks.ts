@@ -1,0 +1,93 @@
+import { hmac } from "@noble/hashes/hmac.js";
+import { sha1 } from "@noble/hashes/legacy.js";
+import { bytesToHex } from "@noble/hashes/utils.js";
+import { type HeaderMap, utf8, type WebhookScheme } from "../../world/index.ts";
+import { hmacSha256Hex } from "../kit/hmac.ts";
+import { newId, now } from "./api/context.ts";
+import { hookDeliveries, hooks } from "./records/index.ts";
+
+export const EVENT_TYPES = [
+  "check_run",
+  "check_suite",
+  "commit_comment",
+  "create",
+  "delete",
+  "deployment",
+  "deployment_status",
+  "fork",
+  "installation",
+  "issue_comment",
+  "issues",
+  "label",
+  "member",
+  "membership",
+  "milestone",
+  "organization",
+  "ping",
+  "pull_request",
+  "pull_request_review",
+  "pull_request_review_comment",
+  "push",
+  "release",
+  "repository",
+  "repository_dispatch",
+  "star",
+  "status",
+  "team",
+  "watch",
+  "workflow_dispatch",
+  "workflow_job",
+  "workflow_run",
+] as const;
+
+export type EventType = (typeof EVENT_TYPES)[number];
+
+export const eventHeaders = (event: { id: string; type: string }): HeaderMap => ({
+  "user-agent": "GitHub-Hookshot/worldlet",
+  "x-github-event": event.type,
+  "x-github-delivery": event.id,
+});
+
+export const webhooks: WebhookScheme = {
+  events: EVENT_TYPES,
+  secretFrom: (randomText) => randomText,
+  // GitHub never retries. A failed delivery is sent again only on request.
+  retries: [],
+  timeoutMs: 10_000,
+  sign({ endpoint: { id, secret, settings }, event, body: payload }) {
+    const asForm = settings?.contentType === "form";
+    const body = asForm ? new URLSearchParams({ payload }).toString() : payload;
+    const headers: HeaderMap = {
+      ...eventHeaders(event),
+      "content-type": asForm ? "application/x-www-form-urlencoded" : "application/json",
+      "x-github-hook-id": id,
+      "x-github-hook-installation-target-type": settings?.scope?.split("/")[0] ?? "integration",
+    };
+    if (secret) {
+      headers["x-hub-signature"] = `sha1=${bytesToHex(hmac(sha1, utf8(secret), utf8(body)))}`;
+      headers["x-hub-signature-256"] = `sha256=${hmacSha256Hex(secret, body)}`;
+    }
+    return { headers, body };
+  },
+  afterAttempt(context, { endpoint, event, body }, outcome) {
+    const hook = endpoint.settings && hooks.get(context, endpoint.id);
+    if (!hook) return;
+    const answered = "status" in outcome;
+    hookDeliveries.put(context, {
+      id: newId(context, "hook_delivery"),
+      hook_id: hook.id,
+      guid: event.id,
+      event: event.type,
+      url: hook.config.url,
+      delivered_at: now(context),
+      redelivery: hookDeliveries.find(context, "guid", `${hook.id}/${event.id}`) !== undefined,
+      status_code: answered ? outcome.status : 0,
+      body: context.conceal(body),
+      // The receiver's Date header would make the world unrepeatable.
+      response: {
+        headers: answered && outcome.headers["content-type"] ? { "Content-Type": outcome.headers["content-type"] } : {},
+        payload: answered ? outcome.body : "",
+      },
+    });
+  },
+};

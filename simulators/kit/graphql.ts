@@ -1,0 +1,154 @@
+import {
+  type DocumentNode,
+  defaultFieldResolver,
+  executeSync,
+  FieldsOnCorrectTypeRule,
+  GraphQLError,
+  type GraphQLSchema,
+  Kind,
+  KnownArgumentNamesRule,
+  KnownTypeNamesRule,
+  OverlappingFieldsCanBeMergedRule,
+  parse,
+  type SelectionSetNode,
+  specifiedRules,
+  validate,
+} from "graphql";
+import { z } from "zod";
+import { fromBase64, fromUtf8, toBase64 } from "../../world/index.ts";
+
+export const GRAPHQL_LIMITS = {
+  tokens: 20_000,
+  nesting: 100,
+  depth: 30,
+  selections: 20_000,
+  resolvedFields: 200_000,
+} as const;
+
+export const graphqlRequest = z.object({
+  query: z.string().max(200_000),
+  variables: z.record(z.string(), z.unknown()).nullish(),
+  operationName: z.string().nullish(),
+});
+
+export interface GraphqlResult {
+  data?: unknown;
+  /** What a resolver threw is each one's `originalError`. */
+  errors: readonly GraphQLError[];
+  /** Set when the errors name fields, arguments or types that the schema lacks, and that the provider may have. */
+  unknown?: true;
+}
+
+/** Counts what the fragments expand to, which also ends a cycle. */
+function checkSize(document: DocumentNode): void {
+  const fragments = new Map(
+    document.definitions.flatMap((each) =>
+      each.kind === Kind.FRAGMENT_DEFINITION ? [[each.name.value, each.selectionSet] as const] : [],
+    ),
+  );
+  let selections = 0;
+  const visit = (set: SelectionSetNode | undefined, depth: number, nesting: number): void => {
+    for (const node of set?.selections ?? []) {
+      if (depth > GRAPHQL_LIMITS.depth || nesting > GRAPHQL_LIMITS.nesting)
+        throw new GraphQLError(`A query may be ${GRAPHQL_LIMITS.depth} fields deep at most.`);
+      if (++selections > GRAPHQL_LIMITS.selections)
+        throw new GraphQLError(`A query may select ${GRAPHQL_LIMITS.selections} fields at most.`);
+      visit(
+        node.kind === Kind.FRAGMENT_SPREAD ? fragments.get(node.name.value) : node.selectionSet,
+        depth + Number(node.kind === Kind.FIELD),
+        nesting + 1,
+      );
+    }
+  };
+  for (const each of document.definitions) if (each.kind === Kind.OPERATION_DEFINITION) visit(each.selectionSet, 1, 1);
+}
+
+const NAME_RULES = [FieldsOnCorrectTypeRule, KnownArgumentNamesRule, KnownTypeNamesRule];
+// Providers accept overlaps that this rule refuses, and it takes quadratic time.
+const OTHER_RULES = specifiedRules.filter(
+  (rule) => rule !== OverlappingFieldsCanBeMergedRule && !NAME_RULES.includes(rule),
+);
+
+/** Runs a request synchronously, within the limits. Fields are the properties of `root`'s objects: values, or functions of the arguments. */
+export function runGraphql(
+  schema: GraphQLSchema,
+  root: object,
+  request: z.output<typeof graphqlRequest>,
+): GraphqlResult {
+  let document: DocumentNode;
+  try {
+    document = parse(request.query, { maxTokens: GRAPHQL_LIMITS.tokens });
+    checkSize(document);
+  } catch (error) {
+    if (error instanceof RangeError) return { errors: [new GraphQLError("The query is nested too deeply.")] };
+    if (error instanceof GraphQLError) return { errors: [error] };
+    throw error;
+  }
+  const unknown = validate(schema, document, NAME_RULES);
+  if (unknown.length > 0) return { errors: unknown, unknown: true };
+  const invalid = validate(schema, document, OTHER_RULES);
+  if (invalid.length > 0) return { errors: invalid };
+
+  let resolved = 0;
+  const tooLarge = new GraphQLError(
+    `An answer may hold ${GRAPHQL_LIMITS.resolvedFields} fields at most. Ask for smaller pages.`,
+  );
+  const { data, errors = [] } = executeSync({
+    schema,
+    document,
+    rootValue: root,
+    variableValues: request.variables,
+    operationName: request.operationName,
+    fieldResolver(...args) {
+      if (++resolved > GRAPHQL_LIMITS.resolvedFields) throw tooLarge;
+      return defaultFieldResolver(...args);
+    },
+  });
+  return resolved > GRAPHQL_LIMITS.resolvedFields ? { errors: [tooLarge] } : { data, errors };
+}
+
+export interface PageArgs {
+  first?: number | null;
+  last?: number | null;
+  after?: string | null;
+  before?: string | null;
+}
+
+export const PAGE_ARGS = "first: Int, last: Int, after: String, before: String";
+export const PAGE_INFO_TYPE =
+  "type PageInfo { hasNextPage: Boolean! hasPreviousPage: Boolean! startCursor: String endCursor: String }";
+
+export const connectionTypes = (type: string, more = ""): string =>
+  `type ${type}Connection { nodes: [${type}] edges: [${type}Edge] pageInfo: PageInfo! totalCount: Int! ${more} } type ${type}Edge { node: ${type} cursor: String! }`;
+
+/**
+ * A Relay connection. A cursor holds its item's key and place, so a page follows on from the last even when items have
+ * come or gone in between.
+ */
+export function connection<T>(
+  items: readonly T[],
+  { first, last, after, before }: PageArgs,
+  view: (item: T) => unknown,
+  keyOf: (item: T) => unknown,
+): object {
+  if ((first ?? 0) < 0 || (last ?? 0) < 0) throw new GraphQLError("A page's size cannot be less than zero.");
+  const placeOf = (cursor: string, step: number): number => {
+    const [, place, key] = /^cursor:(\d+):(.*)$/s.exec(fromUtf8(fromBase64(cursor) ?? new Uint8Array())) ?? [];
+    if (place === undefined) throw new GraphQLError(`\`${cursor}\` does not appear to be a valid cursor.`);
+    const found = items.findIndex((item) => String(keyOf(item)) === key);
+    return found < 0 ? Number(place) : found + step;
+  };
+  let start = after ? placeOf(after, 1) : 0;
+  const end = Math.min(before ? placeOf(before, 0) : items.length, start + (first ?? items.length), items.length);
+  start = Math.max(start, end - (last ?? items.length));
+  const edges = items
+    .slice(start, end)
+    .map((item, at) => ({ node: () => view(item), cursor: toBase64(`cursor:${start + at}:${keyOf(item)}`) }));
+  const pageInfo = {
+    hasNextPage: end < items.length,
+    hasPreviousPage: start > 0,
+    startCursor: edges[0]?.cursor,
+    endCursor: edges.at(-1)?.cursor,
+  };
+  return { edges, nodes: () => edges.map(({ node }) => node()), pageInfo, totalCount: items.length };
+}

@@ -1,0 +1,114 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { github } from "../../../simulators/github/index.ts";
+import { newGitHub, octokitFor, pluck, refusal } from "../../support/github.ts";
+import { newMemoryWorld } from "../../support/worlds.ts";
+
+test.each(["", "/api/v3"])(
+  "links keep the prefix %j, pages chain, and an unchanged answer is a 304",
+  async (prefix) => {
+    const { world } = await newGitHub();
+    const baseUrl = world.services.github.url + prefix;
+    const [octokit, app] = [octokitFor(world, { baseUrl }), { owner: "fernhill", repo: "app" }];
+    for (const title of ["a", "b", "c"]) await octokit.rest.issues.create({ ...app, title });
+    expect(pluck(await octokit.paginate(octokit.rest.issues.listForRepo, { ...app, per_page: 2 }), "title")).toEqual([
+      "c",
+      "b",
+      "a",
+    ]);
+    const list = (headers) => octokit.rest.issues.listForRepo({ ...app, per_page: 1, headers });
+    const { headers, data } = await list();
+    expect(headers.link).toBe(
+      `<${baseUrl}/repos/fernhill/app/issues?per_page=1&page=2>; rel="next", <${baseUrl}/repos/fernhill/app/issues?per_page=1&page=3>; rel="last"`,
+    );
+    expect([data[0].url, data[0].user.url]).toEqual([
+      `${baseUrl}/repos/fernhill/app/issues/3`,
+      `${baseUrl}/users/maya`,
+    ]);
+    await expect(list({ "if-none-match": headers.etag })).rejects.toMatchObject({ status: 304 });
+    await octokit.rest.issues.update({ ...app, issue_number: 3, title: "d" });
+    expect((await list({ "if-none-match": headers.etag })).status).toBe(200);
+    expect((await octokit.rest.rateLimit.get()).data.rate.remaining).toBeLessThan(
+      Number(headers["x-ratelimit-remaining"]),
+    );
+    expect((await octokit.rest.meta.root()).data.current_user_url).toBe(`${baseUrl}/user`);
+    expect(await octokit.graphql("{ viewer { login } }")).toEqual({ viewer: { login: "maya" } });
+  },
+);
+
+test("refusals are GitHub's", async () => {
+  const { api, client, world } = await newGitHub({ auth: "strict" });
+  expect(await refusal(api.issues.create({}))).toMatch(/^422 .*"errors":\[\{"code":"missing_field","field":"title"/);
+  expect(await refusal(client("ghp_made_up").repos.get())).toMatch(/^401 .*Bad credentials/);
+  expect(await refusal(client(undefined).users.getAuthenticated())).toMatch(/^401 .*Requires authentication/);
+  expect((await client(undefined).repos.get()).name).toBe("app");
+  expect(await refusal(api.repos.getPages())).toMatch(/^501 .*repos.getPages/);
+  const { url, headers } = world.services.github;
+  expect((await fetch(`${url}/user/repos`, { method: "POST", headers, body: "{" })).status).toBe(400);
+  await world.faults.add({ service: "github", effect: { type: "rate_limit", retryAfter: 30 } });
+  await expect(api.repos.get()).rejects.toMatchObject({
+    status: 429,
+    response: { headers: { "retry-after": "30", "x-ratelimit-remaining": "0" } },
+  });
+});
+
+test("two sessions with one seed make the same ids and SHAs", async () => {
+  const run = async () => {
+    const { api, openPull, world } = await newGitHub({ seed: 7 });
+    const pull = await openPull("x", "a.txt", "a");
+    await api.pulls.merge(pull);
+    return JSON.stringify(await api.pulls.get(pull)).replaceAll(world.id, "");
+  };
+  expect(await run()).toBe(await run());
+});
+
+test("no operation crashes on hostile names and values", async () => {
+  const world = await newMemoryWorld({ services: ["github"], preset: "company" });
+  const { url, headers } = world.services.github;
+  const known = {
+    owner: "fernhill",
+    org: "fernhill",
+    repo: "billing",
+    issue_number: "1",
+    pull_number: "2",
+    branch: "main",
+    username: "jonas",
+    team_slug: "support",
+  };
+  const value = fc.constantFrom(
+    "__proto__",
+    "constructor",
+    "main",
+    "\ud800",
+    "a\0b",
+    "",
+    -1,
+    1e300,
+    true,
+    null,
+    ["constructor"],
+    { constructor: null },
+    "0".repeat(40),
+    "9999-99-99",
+  );
+  const values = fc.sample(value, { seed: 6, numRuns: 997 });
+  let drawn = 0;
+  const next = () => values[drawn++ % values.length];
+  for (const { id, method, path, params } of [...github.operations, ...github.operations].filter(
+    (each) => each.method !== "DELETE" && each.path !== "/repos/{owner}/{repo}",
+  )) {
+    const fields = Object.keys(params?.shape ?? {})
+      .filter((name, at) => at < 2 || name.length % 3 === drawn % 3)
+      .map((name) => [name, next()]);
+    const target =
+      url +
+      path.replace(
+        /\{(\w+)\+?\}/g,
+        (_, name) => known[name] ?? (encodeURIComponent(String(next()).toWellFormed()) || "x"),
+      );
+    const response = await (method === "GET"
+      ? world.fetch(`${target}?${new URLSearchParams(fields)}`, { headers, redirect: "manual" })
+      : world.fetch(target, { method, headers, body: JSON.stringify(Object.fromEntries(fields)) }));
+    expect(response.status, `${id} ${JSON.stringify(fields)} ${await response.text()}`).not.toBe(500);
+  }
+});

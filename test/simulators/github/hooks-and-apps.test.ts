@@ -1,0 +1,113 @@
+import { generateKeyPairSync } from "node:crypto";
+import { createAppAuth } from "@octokit/auth-app";
+import { Webhooks } from "@octokit/webhooks";
+import { expect, test } from "vitest";
+import { newGitHub, octokitFor, pluck, refusal, withDefaults } from "../../support/github.ts";
+import { newReceiver } from "../../support/receiver.ts";
+
+test.each([
+  ["repos", "Repo", ["ping", "issues"]],
+  ["orgs", "Org", ["ping", "issues", "issues"]],
+])("a hook made through %s hears its own events, logs them and redelivers", async (group, level, heard) => {
+  const { api, world } = await newGitHub();
+  const [hooks, receiver] = [
+    api[group],
+    await newReceiver(({ headers }) => (headers["x-github-event"] === "ping" ? 200 : 500)),
+  ];
+  const create = () =>
+    hooks.createWebhook({
+      name: "web",
+      events: ["issues"],
+      config: { url: receiver.url, content_type: "json", secret: "s3cret" },
+    });
+  const hook = { hook_id: (await create()).id };
+  expect(await refusal(create())).toMatch(/^422 .*Hook already exists/);
+  await api.repos.createInOrg({ name: "other" });
+  for (const repo of ["app", "other"]) await api.issues.create({ repo, title: "Hello" });
+  await world.clock.advance("1d");
+  await world.settle();
+  expect(pluck(receiver.deliveries, "headers.x-github-event")).toEqual(heard);
+  for (const { body, headers } of receiver.deliveries)
+    expect(await new Webhooks({ secret: "s3cret" }).verify(body, headers["x-hub-signature-256"])).toBe(true);
+
+  const [{ id: delivery_id, guid }] = await hooks.listWebhookDeliveries(hook);
+  expect(await hooks.getWebhookDelivery({ ...hook, delivery_id })).toMatchObject({
+    status_code: 500,
+    action: "opened",
+    request: { payload: { issue: { title: "Hello" } } },
+  });
+  await hooks.redeliverWebhookDelivery({ ...hook, delivery_id });
+  await world.settle();
+  expect((await hooks.listWebhookDeliveries(hook))[0]).toMatchObject({ guid, redelivery: true });
+
+  await hooks[`updateWebhookConfigFor${level}`]({ ...hook, content_type: "form" });
+  expect(await hooks[`getWebhookConfigFor${level}`](hook)).toMatchObject({ content_type: "form", secret: "********" });
+  await hooks.pingWebhook(hook);
+  await world.settle();
+  expect(JSON.parse(new URLSearchParams(receiver.deliveries.at(-1).body).get("payload"))).toMatchObject(hook);
+  await hooks.updateWebhook({ ...hook, active: false });
+  await api.issues.create({ title: "Unheard" });
+  await world.settle();
+  expect([(await hooks.getWebhook(hook)).active, receiver.deliveries.length]).toEqual([false, heard.length + 2]);
+  await hooks.deleteWebhook(hook);
+  expect(await hooks.listWebhooks()).toEqual([]);
+});
+
+test("an App signs in with its key, and its tokens are bound by permissions, repositories and time", async () => {
+  const { api, world, client, tip } = await newGitHub({ auth: "strict" });
+  const { appId, privateKey, installationId } = await world.act("github", "install_app");
+  const appWith = (key) =>
+    withDefaults(octokitFor(world, { authStrategy: createAppAuth, auth: { appId, privateKey: key, installationId } }), {
+      owner: "fernhill",
+      org: "fernhill",
+      repo: "app",
+      installation_id: installationId,
+    });
+  const app = appWith(privateKey);
+  const stranger = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
+    type: "pkcs8",
+    format: "pem",
+  });
+  expect(await refusal(appWith(stranger).apps.getAuthenticated())).toMatch(/^401/);
+  expect(await refusal(api.apps.getAuthenticated())).toMatch(/^401/);
+  expect([await app.apps.getAuthenticated(), await api.apps.getBySlug({ app_slug: "fernhill-ci" })]).toMatchObject([
+    { id: appId, installations_count: 1 },
+    { id: appId },
+  ]);
+  const found = [
+    await app.apps.getInstallation(),
+    await app.apps.getOrgInstallation(),
+    await app.apps.getRepoInstallation(),
+    ...(await app.apps.listInstallations()),
+    ...(await api.orgs.listAppInstallations()).installations,
+  ];
+  expect(pluck(found, "id")).toEqual(Array(5).fill(installationId));
+  const personal = await world.act("github", "install_app", { account: "maya" });
+  expect((await app.apps.getUserInstallation({ username: "maya" })).id).toBe(personal.installationId);
+
+  const check = { name: "lint", head_sha: await tip() };
+  expect(await refusal(api.checks.create(check))).toMatch(/^403 .*GitHub App/);
+  expect((await app.checks.create(check)).app.id).toBe(appId);
+  await api.repos.createInOrg({ name: "secret", private: true });
+  const issue = async () =>
+    client(
+      (await app.apps.createInstallationAccessToken({ repositories: ["app"], permissions: { issues: "write" } })).token,
+    );
+  const [narrow, revoked] = [await issue(), await issue()];
+  expect((await narrow.issues.create({ title: "By a bot" })).user).toMatchObject({
+    login: "fernhill-ci[bot]",
+    type: "Bot",
+  });
+  expect(pluck((await narrow.apps.listReposAccessibleToInstallation()).repositories, "name")).toEqual(["app"]);
+  expect(await refusal(narrow.checks.create(check))).toMatch(/^403 .*not accessible by integration/);
+  expect(await refusal(narrow.repos.get({ repo: "secret" }))).toMatch(/^404/);
+  await revoked.apps.revokeInstallationAccessToken();
+  expect(await refusal(revoked.repos.get())).toMatch(/^401/);
+  await app.apps.suspendInstallation();
+  expect(await refusal(narrow.repos.get())).toMatch(/^403 .*suspended/);
+  await app.apps.unsuspendInstallation();
+  await world.clock.advance("61m");
+  expect(await refusal(narrow.repos.get())).toMatch(/^401/);
+  await app.apps.deleteInstallation();
+  expect(await refusal(issue())).toMatch(/^404/);
+});

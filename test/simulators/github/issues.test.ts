@@ -1,0 +1,158 @@
+import { expect, test } from "vitest";
+import { newGitHub, pluck, refusal } from "../../support/github.ts";
+import { newReceiver } from "../../support/receiver.ts";
+
+test("an issue's changes are filtered by, logged and sent", async () => {
+  const { api, person, world } = await newGitHub();
+  const receiver = await newReceiver();
+  await world.webhooks.add({ service: "github", url: receiver.url, events: ["issues"] });
+  const [sam, outsider] = [await person("sam", "triage"), await person("out")];
+  const one = { issue_number: (await api.issues.create({ title: "One", labels: ["bug"], assignees: ["sam"] })).number };
+  expect((await outsider.issues.create({ title: "Two", body: "Like #1, @sam", labels: ["bug"] })).labels).toEqual([]);
+  expect(await refusal(api.issues.create({ title: "x", assignees: ["out"] }))).toMatch(/^422 .*assignees/);
+  expect(await refusal(outsider.issues.update({ ...one, state: "closed" }))).toMatch(/^403/);
+  const titles = async (filters) => pluck(await api.issues.listForRepo(filters), "title").join();
+  expect([
+    await titles(),
+    await titles({ labels: "BUG" }),
+    await titles({ assignee: "none" }),
+    await titles({ mentioned: "sam", creator: "out" }),
+  ]).toEqual(["Two,One", "One", "Two", "Two"]);
+  expect(
+    [await sam.issues.list(), await sam.issues.listForOrg(), await sam.issues.listForAuthenticatedUser()].map((list) =>
+      pluck(list, "title").join(),
+    ),
+  ).toEqual(["One", "One", "One"]);
+
+  expect([
+    await api.issues.checkUserCanBeAssigned({ assignee: "sam" }),
+    await api.issues.checkUserCanBeAssignedToIssue({ ...one, assignee: "sam" }),
+  ]).toEqual([204, 204]);
+  expect(pluck(await api.issues.listAssignees(), "login")).toEqual(["maya", "sam"]);
+  await api.issues.addAssignees({ ...one, assignees: ["maya", "out"] });
+  expect(pluck((await api.issues.removeAssignees({ ...one, assignees: ["sam"] })).assignees, "login")).toEqual([
+    "maya",
+  ]);
+  await api.issues.lock(one);
+  expect(await refusal(outsider.issues.createComment({ ...one, body: "Hi" }))).toMatch(/^403 .*locked/);
+  await api.issues.unlock(one);
+  await api.issues.update({ ...one, title: "First", state: "closed", state_reason: "not_planned" });
+  expect([await titles(), await titles({ state: "all", direction: "asc" })]).toEqual(["Two", "First,Two"]);
+
+  const events = await api.issues.listEvents(one);
+  expect(pluck(events, "event").join()).toBe("labeled,assigned,assigned,unassigned,locked,unlocked,renamed,closed");
+  expect((await api.issues.listEventsForTimeline(one))[2]).toMatchObject({
+    event: "cross-referenced",
+    source: { issue: { number: 2 } },
+  });
+  expect(await api.issues.getEvent({ event_id: events[7].id })).toEqual((await api.issues.listEventsForRepo())[0]);
+  await world.settle();
+  const payloads = receiver.deliveries.map((delivery) => delivery.json());
+  expect(pluck(payloads, "action").join()).toBe(
+    "opened,labeled,assigned,opened,assigned,unassigned,locked,unlocked,edited,closed",
+  );
+  expect([payloads[0].issue.labels[0].name, payloads[8].changes]).toEqual(["bug", { title: { from: "One" } }]);
+});
+
+test("labels and milestones stay in step with their issues", async () => {
+  const { api } = await newGitHub();
+  const { issues } = api;
+  const milestone = { milestone_number: (await issues.createMilestone({ title: "v1" })).number };
+  const one = { issue_number: (await issues.create({ title: "One", milestone: 1 })).number };
+  await issues.createLabel({ name: "area/api", color: "00ff00" });
+  expect(await refusal(issues.createLabel({ name: "Area/API" }))).toMatch(
+    /^422 .*"resource":"Label","code":"already_exists","field":"name"/,
+  );
+  await issues.setLabels({ ...one, labels: ["area/api", "bug"] });
+  await issues.addLabels({ ...one, labels: ["brand new", "question"] });
+  await issues.updateLabel({ name: "area/api", new_name: "api" });
+  await issues.deleteLabel({ name: "bug" });
+  await issues.removeLabel({ ...one, name: "question" });
+  for (const list of [await issues.listLabelsOnIssue(one), await issues.listLabelsForMilestone(milestone)])
+    expect(pluck(list, "name")).toEqual(["api", "brand new"]);
+  expect([(await issues.getLabel({ name: "brand new" })).color, (await issues.listLabelsForRepo()).length]).toEqual([
+    "ededed",
+    10,
+  ]);
+  await issues.removeAllLabels(one);
+  expect(await refusal(issues.removeLabel({ ...one, name: "api" }))).toMatch(/^404 .*Label does not exist/);
+
+  await issues.update({ ...one, state: "closed" });
+  await issues.updateMilestone({ ...milestone, state: "closed" });
+  expect(await issues.getMilestone(milestone)).toMatchObject({
+    open_issues: 0,
+    closed_issues: 1,
+    closed_at: expect.any(String),
+  });
+  expect(await issues.listMilestones()).toEqual([]);
+  await issues.deleteMilestone(milestone);
+  expect((await issues.get(one)).milestone).toBeNull();
+});
+
+test("comments belong to their authors", async () => {
+  const { api, person, tip } = await newGitHub();
+  const sam = await person("sam");
+  const one = { issue_number: (await api.issues.create({ title: "One" })).number };
+  const comment = { comment_id: (await api.issues.createComment({ ...one, body: "First" })).id };
+  const { created_at: since } = await sam.issues.createComment({ ...one, body: "Second" });
+  expect(pluck(await api.issues.listComments({ ...one, since }), "author_association")).toEqual(["NONE"]);
+  expect(await refusal(sam.issues.updateComment({ ...comment, body: "Mine" }))).toMatch(/^403/);
+  await api.issues.updateComment({ ...comment, body: "Edited" });
+  expect((await api.issues.getComment(comment)).body).toBe("Edited");
+  await api.issues.deleteComment(comment);
+  expect([pluck(await api.issues.listCommentsForRepo(), "body"), (await api.issues.get(one)).comments]).toEqual([
+    ["Second"],
+    1,
+  ]);
+
+  const commit_sha = await tip();
+  const remark = { comment_id: (await sam.repos.createCommitComment({ commit_sha, body: "Why?" })).id };
+  await sam.repos.updateCommitComment({ ...remark, body: "I see" });
+  expect(await api.repos.listCommentsForCommit({ commit_sha })).toEqual([await api.repos.getCommitComment(remark)]);
+  await api.repos.deleteCommitComment(remark);
+  expect(await api.repos.listCommitCommentsForRepo()).toEqual([]);
+});
+
+test("each person reacts once in each way, to anything", async () => {
+  const { api, openPull, tip } = await newGitHub();
+  const pull = await openPull("x", "a.txt", "a\n");
+  const subjects = {
+    Issue: { issue_number: 1 },
+    IssueComment: { comment_id: (await api.issues.createComment({ issue_number: 1, body: "a" })).id },
+    CommitComment: { comment_id: (await api.repos.createCommitComment({ commit_sha: "main", body: "a" })).id },
+    PullRequestReviewComment: {
+      comment_id: (
+        await api.pulls.createReviewComment({ ...pull, body: "a", commit_id: await tip("x"), path: "a.txt", line: 1 })
+      ).id,
+    },
+    Release: { release_id: (await api.repos.createRelease({ tag_name: "v1" })).id },
+  };
+  for (const [kind, subject] of Object.entries(subjects)) {
+    const react = async (content) => (await api.reactions[`createFor${kind}`]({ ...subject, content })).id;
+    const [reaction_id, again] = [await react("heart"), await react("heart"), await react("+1")];
+    await api.reactions[`deleteFor${kind.replace("Review", "")}`]({ ...subject, reaction_id });
+    expect([again, pluck(await api.reactions[`listFor${kind}`](subject), "content")]).toEqual([reaction_id, ["+1"]]);
+  }
+  expect((await api.issues.get(subjects.Issue)).reactions).toMatchObject({ total_count: 1, "+1": 1, heart: 0 });
+});
+
+test("search honours qualifiers and what the caller may see, and refuses what it does not know", async () => {
+  const { api, person } = await newGitHub({ preset: "company", repo: "billing" });
+  const found = async (kind, q, field, more) => pluck((await api.search[kind]({ q, ...more })).items, field);
+  const numbers = (q) => found("issuesAndPullRequests", `repo:fernhill/webapp ${q}`, "number");
+  expect(await numbers("is:issue is:open -label:enhancement")).toEqual([3]);
+  expect(await numbers('label:"good first issue",enhancement sort:created-asc')).toEqual([3, 4]);
+  expect(await numbers("is:merged review:approved reviewed-by:priya merged:>2000-01-01")).toEqual([2]);
+  expect(await numbers("slots in:title no:assignee author:hana comments:0")).toEqual([3]);
+  expect(await numbers("author:@me")).toEqual([4]);
+  expect(await refusal(numbers("linked:pr"))).toMatch(/^501 .*linked:/);
+  expect(await refusal(numbers("created:soon"))).toMatch(/^422/);
+  expect(await found("repos", "org:fernhill language:javascript book", "name")).toEqual(["webapp"]);
+  expect(await found("code", "randomUUID org:fernhill extension:js", "path")).toEqual(["src/charges.js"]);
+  expect(await found("commits", "retry author:felix", "repository.name")).toEqual(["billing"]);
+  expect(await found("users", "raman type:user", "login")).toEqual(["priya"]);
+  expect(await found("labels", "good", "name", { repository_id: (await api.repos.get()).id })).toEqual([
+    "good first issue",
+  ]);
+  expect((await (await person("sam")).search.issuesAndPullRequests({ q: "is:open" })).total_count).toBe(0);
+});
