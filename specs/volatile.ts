@@ -98,7 +98,7 @@ export const volatileValues: Record<string, Volatile[]> = {
 
   linear: [],
 
-  resend: [],
+  resend: [{ fields: ["token", "signing_secret"], reason: "Drawn at random" }],
 
   paypal: [],
 

@@ -1,0 +1,42 @@
+import { casual } from "chrono-node/en";
+import { z } from "zod";
+import { type Context, DAY } from "../../../world/index.ts";
+import { invalid } from "./errors.ts";
+
+const ADDRESS = /^[\w.!#$%&'*+/=?^`{|}~-]+@(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+$/i;
+const MAILBOX_RULE = "The email address needs to follow the `email@example.com` or `Name <email@example.com>` format.";
+
+/** The bare address of `Name <address>`, in lower case. */
+export function addressOf(mailbox: string): string {
+  const text = mailbox.trim();
+  return (text.endsWith(">") && text.includes("<") ? text.slice(text.lastIndexOf("<") + 1, -1) : text).toLowerCase();
+}
+
+export const domainOf = (mailbox: string): string => addressOf(mailbox).split("@").at(-1) ?? "";
+
+const isAddress = (text: string): boolean => text.length <= 320 && ADDRESS.test(text);
+
+export const address = z
+  .string()
+  .refine(isAddress, "The email address needs to follow the `email@example.com` format.");
+export const mailbox = z.string().refine((text) => !/[\r\n]/.test(text) && isAddress(addressOf(text)), MAILBOX_RULE);
+
+/** One mailbox or several. */
+export const mailboxList = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(mailbox).max(50, "The number of recipients cannot exceed 50."),
+);
+
+export const subscription = z.enum(["opt_in", "opt_out"]);
+
+/** Reads ISO 8601, or English such as "in 1 hour". A time without a zone is in UTC. */
+export function scheduledInstant(context: Context, text: string, horizon = 30 * DAY): number {
+  const reference = { instant: new Date(context.now), timezone: 0 };
+  const instant = text.length > 100 ? undefined : casual.parseDate(text, reference, { forwardDate: true })?.getTime();
+  if (instant === undefined || Number.isNaN(instant)) {
+    invalid("Invalid `scheduled_at` field. Use the ISO 8601 format or natural language, such as `in 1 hour`.");
+  }
+  if (instant <= context.now) invalid("The `scheduled_at` field must be a future date.");
+  if (instant > context.now + horizon) invalid(`The \`scheduled_at\` field must be within ${horizon / DAY} days.`);
+  return instant;
+}

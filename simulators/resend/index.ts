@@ -1,0 +1,49 @@
+import routes from "../../specs/resend/routes.json" with { type: "json" };
+import type { Service } from "../../world/index.ts";
+import { actions } from "./actions.ts";
+import { failure, quotaHeaders } from "./api/errors.ts";
+import { company, empty } from "./preset.ts";
+import { schema } from "./records.ts";
+import { apiKeyOperations } from "./resources/api-keys.ts";
+import { attachmentOperations } from "./resources/attachments.ts";
+import { broadcastReportOperations } from "./resources/broadcast-reports.ts";
+import { broadcastOperations } from "./resources/broadcasts.ts";
+import { contactPropertyOperations } from "./resources/contact-properties.ts";
+import { contactOperations } from "./resources/contacts.ts";
+import { domainOperations } from "./resources/domains.ts";
+import { emailOperations } from "./resources/emails.ts";
+import { receivingOperations } from "./resources/receiving.ts";
+import { segmentOperations } from "./resources/segments.ts";
+import { suppressionOperations } from "./resources/suppressions.ts";
+import { templateOperations } from "./resources/templates.ts";
+import { topicOperations } from "./resources/topics.ts";
+import { unsubscribePages } from "./resources/unsubscribe.ts";
+import { webhookOperations } from "./resources/webhook-endpoints.ts";
+import { webhooks } from "./webhooks.ts";
+
+export const resend: Service = {
+  schema,
+  routes,
+  operations: [
+    ...emailOperations,
+    ...attachmentOperations,
+    ...receivingOperations,
+    ...domainOperations,
+    ...apiKeyOperations,
+    ...contactOperations,
+    ...contactPropertyOperations,
+    ...segmentOperations,
+    ...topicOperations,
+    ...templateOperations,
+    ...broadcastOperations,
+    ...broadcastReportOperations,
+    ...suppressionOperations,
+    ...webhookOperations,
+    ...unsubscribePages,
+  ],
+  actions,
+  presets: { empty, company },
+  webhooks,
+  failure,
+  quotaHeaders,
+};

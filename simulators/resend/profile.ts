@@ -1,0 +1,16 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+
+const key = issueCredential("re_", "resend");
+
+export const resendProfile: ServiceProfile = {
+  name: "resend",
+  title: "Resend",
+  hosts: ["api.resend.com"],
+  keyPattern: /^re_/,
+  connection: {
+    token: key,
+    headers: { authorization: `Bearer ${key}` },
+    env: { RESEND_API_KEY: key, RESEND_BASE_URL: SELF },
+  },
+  load: async () => (await import("./index.ts")).resend,
+};

@@ -1,0 +1,111 @@
+import type { AttachmentData } from "resend";
+import { z } from "zod";
+import {
+  type Collection,
+  type Context,
+  derive,
+  fromBase64,
+  HOUR,
+  iso,
+  type Operation,
+  readFile,
+  SELF,
+  unsupported,
+  writeFile,
+} from "../../../world/index.ts";
+import { mediaTypeOf } from "../../kit/media-types.ts";
+import { fail, notFound } from "../api/errors.ts";
+import { listOf, need, pageParams } from "../api/lists.ts";
+import { noParams, operation } from "../api/operation.ts";
+import { type Attachment, attachments, emails, newRecord, receivedEmails } from "../records.ts";
+
+const byteList = z.array(z.int().min(0).max(255));
+const headerText = z.string().regex(/^[\x20-\x7e]{1,255}$/, "It must be printable ASCII.");
+
+export const attachmentParams = z.object({
+  /** Base64, or the bytes as older SDKs serialise them. */
+  content: z.union([z.string(), byteList, z.object({ data: byteList })]).nullish(),
+  filename: z.union([z.string().max(255), z.literal(false)]).nullish(),
+  path: z.string().nullish(),
+  content_type: headerText.nullish(),
+  content_id: headerText.nullish(),
+});
+
+export function attach(context: Context, emailId: string, params: z.output<typeof attachmentParams>): void {
+  const { content, filename, path, content_type, content_id } = params;
+  if (!content && !path) fail(422, "invalid_attachment", "Attachment must have either a `content` or `path`.");
+  if (!content) unsupported(context, "an attachment that is fetched from its path");
+  // Whatever is not base64 is passed over, as Node's decoder does.
+  const bytes =
+    typeof content === "string"
+      ? (fromBase64(content) ?? fromBase64(content.replace(/[^\w+/-]/g, "").replace(/^((?:.{4})*).$/, "$1")))
+      : Uint8Array.from(Array.isArray(content) ? content : (content?.data ?? []));
+  if (!bytes) fail(422, "invalid_attachment", "The attachment's `content` must be base64.");
+  const { id } = attachments.put(context, {
+    id: newRecord(context, attachments).id,
+    email_id: emailId,
+    ...(filename && { filename }),
+    size: bytes.length,
+    content_type: content_type ?? mediaTypeOf(filename || ""),
+    content_disposition: content_id ? "inline" : "attachment",
+    ...(content_id && { content_id }),
+  });
+  writeFile(context, id, bytes);
+}
+
+export const attachmentsOf = (context: Context, emailId: string): Attachment[] =>
+  attachments.all(context, { where: ["email", emailId] });
+
+const signatureOf = (context: Context, id: string, expires: string): string =>
+  derive(context, `download/${id}/${expires}`).text(32);
+
+/** A signed link to a stored file, good for an hour. */
+export function downloadLink(context: Context, id: string): { download_url: string; expires_at: string } {
+  const expires = context.now + HOUR;
+  const query = `expires=${expires}&signature=${signatureOf(context, id, `${expires}`)}`;
+  return { download_url: `${SELF}/downloads/${id}?${query}`, expires_at: iso(expires) };
+}
+
+const download: Operation = {
+  id: "downloads.get",
+  method: "GET",
+  path: "/downloads/{id}",
+  auxiliary: true,
+  handle(context, { pathParams: { id = "" }, query }) {
+    const { expires = "", signature } = Object.fromEntries(new URLSearchParams(query));
+    if (signature !== signatureOf(context, id, expires) || Number(expires) < context.now) {
+      fail(403, "invalid_access", "This download link is invalid or has expired.");
+    }
+    const type = attachments.get(context, id)?.content_type ?? "message/rfc822";
+    const headers = { "content-type": type, "content-disposition": "attachment" };
+    return { status: 200, headers, body: readFile(context, id) ?? notFound("File") };
+  },
+};
+
+function present(context: Context, { email_id: _, ...attachment }: Attachment): AttachmentData {
+  return { ...attachment, ...downloadLink(context, attachment.id) };
+}
+
+function readers<T extends { id: string }, Index extends string>(
+  name: string,
+  path: string,
+  owners: Collection<T, Index>,
+): Operation[] {
+  const ownedBy = (context: Context, id: string): AttachmentData[] =>
+    attachmentsOf(context, need(context, owners, id, "Email").id).map((attachment) => present(context, attachment));
+  return [
+    operation(`${name}.attachments.list`, `GET /${path}/{id}/attachments`, pageParams, (context, params, { id }) =>
+      listOf(ownedBy(context, id), params),
+    ),
+    operation(`${name}.attachments.get`, `GET /${path}/{emailId}/attachments/{id}`, noParams, (context, _, target) => ({
+      object: "attachment",
+      ...(ownedBy(context, target.parent).find(({ id }) => id === target.id) ?? notFound("Attachment")),
+    })),
+  ];
+}
+
+export const attachmentOperations = [
+  ...readers("emails", "emails", emails),
+  ...readers("emails.receiving", "emails/receiving", receivedEmails),
+  download,
+];

@@ -1,0 +1,158 @@
+import type { GetEmailResponseSuccess, ListEmail } from "resend";
+import { z } from "zod";
+import { type Context, note } from "../../../world/index.ts";
+import { PEOPLE } from "../../kit/company.ts";
+import { fail, invalid, missing, ResendError } from "../api/errors.ts";
+import { list, need, pageParams } from "../api/lists.ts";
+import { check, noParams, operation } from "../api/operation.ts";
+import { addressOf, domainOf, mailbox, mailboxList, scheduledInstant } from "../api/params.ts";
+import { type ApiKey, type Email, emails, shown, timestamp, topics } from "../records.ts";
+import { attach, attachmentParams } from "./attachments.ts";
+import { dispatch, isTestAddress, sending } from "./delivery.ts";
+import { checkSender } from "./domains.ts";
+import { renderTemplate } from "./templates.ts";
+
+const tagText = z
+  .string()
+  .max(256)
+  .regex(/^[\w-]+$/, "Tags should only contain ASCII letters, numbers, underscores, or dashes.");
+
+const emailParams = z.object({
+  to: mailboxList,
+  from: mailbox.nullish(),
+  subject: z.string().nullish(),
+  cc: mailboxList.nullish(),
+  bcc: mailboxList.nullish(),
+  reply_to: mailboxList.nullish(),
+  html: z.string().nullish(),
+  text: z.string().nullish(),
+  template: z
+    .object({ id: z.string(), variables: z.record(z.string(), z.union([z.string().max(2000), z.number()])).optional() })
+    .nullish(),
+  headers: z.record(z.string(), z.string()).nullish(),
+  tags: z
+    .array(z.object({ name: tagText, value: tagText }))
+    .max(75)
+    .nullish(),
+  attachments: z.array(attachmentParams).nullish(),
+  scheduled_at: z.string().nullish(),
+  topic_id: z.string().nullish(),
+});
+
+/** Resend's guards for its own reputation. A lenient session only notes them, as test data is full of such addresses. */
+function checkRecipients(context: Context, from: string, to: string[]): void {
+  const refuse = (message: string, status: number): void =>
+    context.strict ? invalid(message, status) : note(context, `Resend would refuse this: ${message}`);
+  if (to.some((recipient) => /^(example|test)\.com$/.test(domainOf(recipient)))) {
+    refuse("Invalid `to` field. Please use our testing email address instead of domains like `example.com`.", 422);
+  }
+  const isOwn = (address: string): boolean => address === PEOPLE.maya.email || isTestAddress(address);
+  if (domainOf(from) === "resend.dev" && !to.map(addressOf).every(isOwn)) {
+    refuse(
+      `You can only send testing emails to your own email address (${PEOPLE.maya.email}). To send emails to other recipients, please verify a domain at resend.com/domains, and change the \`from\` address to an email using this domain.`,
+      403,
+    );
+  }
+}
+
+function send(context: Context, params: z.output<typeof emailParams>, key: ApiKey | undefined): { id: string } {
+  const { to, template, topic_id, tags, scheduled_at } = params;
+  if (to.length === 0) missing("to");
+  if (template && (params.html || params.text)) invalid("`template` cannot be used together with `html` or `text`.");
+  const rendered = template ? renderTemplate(context, template.id, template.variables ?? {}) : undefined;
+  const from = params.from ?? rendered?.from ?? missing("from");
+  const subject = (params.subject ?? rendered?.subject) || missing("subject");
+  const { html = null, text = null } = rendered ?? params;
+  if (!html && !text) invalid("Missing `html` or `text` field.");
+  if (/[\r\n]/.test(subject)) invalid("The `\\n` is not allowed in the `subject` field.");
+  checkSender(context, from, key);
+  checkRecipients(context, from, to);
+  const { id } = dispatch(context, {
+    from,
+    to,
+    subject,
+    html,
+    text,
+    cc: params.cc ?? null,
+    bcc: params.bcc ?? null,
+    reply_to: params.reply_to ?? rendered?.reply_to ?? null,
+    scheduled_at: scheduled_at ? timestamp(scheduledInstant(context, scheduled_at)) : null,
+    ...(tags && { tags }),
+    ...(topic_id && { topic_id: need(context, topics, topic_id, "Topic").id }),
+    _headers: params.headers ?? {},
+    _template: rendered?.id,
+  });
+  for (const attachment of params.attachments ?? []) attach(context, id, attachment);
+  return { id };
+}
+
+function sendBatch(context: Context, items: unknown[], mode: string, key: ApiKey | undefined): object {
+  if (mode !== "strict" && mode !== "permissive") {
+    fail(422, "invalid_parameter", "The `x-batch-validation` header must be `strict` or `permissive`.");
+  }
+  const data: { id: string }[] = [];
+  const errors: { index: number; message: string }[] = [];
+  for (const [index, item] of items.entries()) {
+    try {
+      const params = check(emailParams, item);
+      if (params.attachments?.length) invalid("The `attachments` field is not supported in batch emails.");
+      data.push(context.tx.attempt(() => send(context, params, key)));
+    } catch (error) {
+      if (mode === "strict" || !(error instanceof ResendError)) throw error;
+      errors.push({ index, message: error.detail });
+    }
+  }
+  return mode === "strict" ? { data } : { data, errors };
+}
+
+function needScheduled(context: Context, id: string): Email {
+  const email = need(context, emails, id, "Email");
+  return email.last_event === "scheduled" ? email : invalid("Email is not scheduled.");
+}
+
+export const emailOperations = [
+  operation("emails.send", "POST /emails", emailParams, (context, params, { key }) => send(context, params, key)),
+
+  operation(
+    "batch.send",
+    "POST /emails/batch",
+    z.array(z.unknown()).min(1).max(100),
+    (context, items, { request, key }) =>
+      sendBatch(context, items, request.headers["x-batch-validation"] ?? "strict", key),
+  ),
+
+  operation(
+    "emails.get",
+    "GET /emails/{id}",
+    noParams,
+    (context, _, { id }): GetEmailResponseSuccess => ({
+      object: "email",
+      ...shown(need(context, emails, id, "Email")),
+    }),
+  ),
+
+  operation("emails.list", "GET /emails", pageParams, (context, params) =>
+    list(context, emails, params, ({ html: _html, text: _text, tags: _tags, ...email }): ListEmail => shown(email), {
+      usual: 20,
+    }),
+  ),
+
+  operation(
+    "emails.update",
+    "PATCH /emails/{id}",
+    z.object({ scheduled_at: z.string() }),
+    (context, params, { id }) => {
+      const email = needScheduled(context, id);
+      const at = scheduledInstant(context, params.scheduled_at);
+      emails.put(context, { ...email, scheduled_at: timestamp(at) });
+      sending.schedule(context, email.id, at);
+      return { object: "email", id: email.id };
+    },
+  ),
+
+  operation("emails.cancel", "POST /emails/{id}/cancel", noParams, (context, _, { id }) => {
+    const email = emails.put(context, { ...needScheduled(context, id), last_event: "canceled" });
+    sending.cancel(context, email.id);
+    return { object: "email", id: email.id };
+  }),
+];

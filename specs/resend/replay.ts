@@ -1,0 +1,12 @@
+import { outcomeByStatus, type ReplayAdapter, UUID } from "../../client/fidelity/replay/adapter.ts";
+
+/** What callers send for an object that never was. */
+const NIL_UUID = "00000000-0000-0000-0000-000000000000";
+
+export const replay: ReplayAdapter = {
+  ids: UUID,
+  // Deleting a segment succeeds whether or not it exists, which would otherwise read as an older object.
+  given: () => [NIL_UUID],
+  outcome: (exchange) =>
+    exchange.response.body?.includes('"API key is invalid"') ? "unauthorized" : outcomeByStatus(exchange),
+};
