@@ -1,4 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { unsimulatedParameters } from "../specs/stripe/parameters.ts";
+import { documentedNames } from "../specs/stripe/parameters.ts";
 
-writeFileSync("specs/stripe/unsimulated.json", `${JSON.stringify(unsimulatedParameters(), null, 2)}\n`);
+writeFileSync("specs/stripe/documented.json", `${JSON.stringify(documentedNames(), null, 2)}\n`);

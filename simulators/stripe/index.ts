@@ -5,7 +5,10 @@ import { actions } from "./actions.ts";
 import { failure } from "./api/errors.ts";
 import { schema } from "./api/resource.ts";
 import { company } from "./preset.ts";
+import { billing } from "./resources/billing/index.ts";
 import { catalog } from "./resources/catalog/index.ts";
+import { checkout } from "./resources/checkout/index.ts";
+import { connect } from "./resources/connect/index.ts";
 import { core } from "./resources/core/index.ts";
 import { payments } from "./resources/payments/index.ts";
 import { webhooks } from "./webhooks.ts";
@@ -13,7 +16,7 @@ import { webhooks } from "./webhooks.ts";
 export const stripe: Service = {
   schema,
   routes,
-  operations: [...core, ...payments, ...catalog],
+  operations: [...core, ...payments, ...catalog, ...billing, ...checkout, ...connect],
   actions,
   presets: { company },
   webhooks,

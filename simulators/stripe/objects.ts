@@ -1,4 +1,5 @@
 import type Stripe from "stripe";
+import type { SessionParams } from "./resources/checkout/sessions.ts";
 
 /** An SDK type as it is stored: decimals are text, and an expandable field holds the id. */
 export type Wire<T> = T extends { toFixed(places: number, direction: never): string; isZero(): boolean }
@@ -56,27 +57,46 @@ export type SetupIntent = Wire<Stripe.SetupIntent> & {
 
 export type SetupAttempt = Wire<Stripe.SetupAttempt>;
 export type Mandate = Wire<Stripe.Mandate>;
-export type Charge = Wire<Stripe.Charge> & Tested & { _invoice?: string; _dispute?: string };
+export type Charge = Wire<Stripe.Charge> &
+  Tested & {
+    _invoice?: string;
+    _dispute?: string /** The account that sent a transfer's payment. */;
+    _sender?: string;
+  };
 export type Refund = Wire<Stripe.Refund>;
 export type Dispute = Wire<Stripe.Dispute>;
 export type EarlyFraudWarning = Wire<Stripe.Radar.EarlyFraudWarning>;
-export type BalanceTransaction = Wire<Stripe.BalanceTransaction> & { _payout?: string };
+export type BalanceTransaction = Wire<Stripe.BalanceTransaction> & {
+  /** The automatic payout that took it. Null while it waits for one, and absent in an account that has none. */
+  _payout?: string | null;
+};
 export type Payout = Wire<Stripe.Payout>;
-export type Topup = Wire<Stripe.Topup>;
 
 export type Product = Wire<Stripe.Product>;
 export type Price = Wire<Stripe.Price> & { /** Made by `price_data`, and left out of lists. */ _inline?: boolean };
 export type Plan = Wire<Stripe.Plan>;
 export type Coupon = Wire<Stripe.Coupon>;
-export type PromotionCode = Wire<Stripe.PromotionCode>;
+export type PromotionCode = Wire<Stripe.PromotionCode> & { _coupon: Coupon };
 export type TaxRate = Wire<Stripe.TaxRate>;
 export type ShippingRate = Wire<Stripe.ShippingRate>;
 
 /** A discount outlives its coupon, so it keeps a copy. */
 export type Discount = Wire<Stripe.Discount> & { _coupon: Coupon };
 
-export type Account = Wire<Stripe.Account>;
-export type Person = Wire<Stripe.Person>;
+export type Person = Wire<Stripe.Person> & {
+  /** The checks that are over, and those of them that failed. */
+  _passed?: string[];
+  _failed?: Stripe.Person.Requirements.Error[];
+  /** Which of Stripe's test values were given. */
+  _document?: string;
+  _mismatch?: boolean;
+};
+
+export type Account = Wire<Stripe.Account> & {
+  _passed?: string[];
+  _rejected?: Stripe.Account.Requirements.DisabledReason;
+};
+export type Capability = Wire<Stripe.Capability>;
 export type Transfer = Wire<Stripe.Transfer>;
 export type TransferReversal = Wire<Stripe.TransferReversal>;
 export type ApplicationFee = Wire<Stripe.ApplicationFee>;
@@ -84,7 +104,7 @@ export type FeeRefund = Wire<Stripe.FeeRefund>;
 
 export type File = Wire<Stripe.File>;
 export type FileLink = Wire<Stripe.FileLink>;
-export type WebhookEndpoint = Wire<Stripe.WebhookEndpoint>;
+export type WebhookEndpoint = Wire<Stripe.WebhookEndpoint> & { _secret: string };
 export type TestClock = Wire<Stripe.TestHelpers.TestClock>;
 
 export type Event = Omit<Stripe.EventBase, "data" | "type"> & {
@@ -104,3 +124,60 @@ export const sublist = <T>(url: string, data: T[]): Sublist<T> => ({
   total_count: data.length,
   url,
 });
+
+export type SubscriptionItem = Omit<Wire<Stripe.SubscriptionItem>, "price"> & {
+  price: Price;
+  /** What a whole period cost, after discounts, when the item was last billed. */
+  _billed?: number;
+};
+
+export type Subscription = Omit<Wire<Stripe.Subscription>, "items"> & {
+  items: Sublist<SubscriptionItem>;
+  /** What a pending update will change once its invoice is paid. */
+  _pending?: Partial<Omit<Subscription, "_pending">>;
+};
+
+export type SubscriptionSchedule = Wire<Stripe.SubscriptionSchedule>;
+
+/** Stripe stopped sending a line's `subscription`, though its SDK still declares it. */
+export type InvoiceLine = Omit<Wire<Stripe.InvoiceLineItem>, "subscription"> & { _taxRates: TaxRate[] };
+
+export type Invoice = Omit<Wire<Stripe.Invoice>, "lines"> & {
+  lines: Sublist<InvoiceLine>;
+  _intent?: string;
+  _charge?: string;
+  _paidOutOfBand?: boolean;
+  _daysUntilDue?: number;
+  /** Made for a payment that Checkout has already taken. */
+  _prepaid?: boolean;
+  _applicationFee?: number;
+  _transfer?: { amount: number | null; destination: string };
+};
+
+export type InvoiceItem = Wire<Stripe.InvoiceItem> & { _credited?: { invoice: string; invoice_line_items: string[] } };
+export type InvoicePayment = Wire<Stripe.InvoicePayment>;
+export type CreditNote = Wire<Stripe.CreditNote>;
+export type CreditNoteLine = CreditNote["lines"]["data"][number];
+export type Meter = Wire<Stripe.Billing.Meter>;
+
+export type LineItem = Omit<Wire<Stripe.LineItem>, "price"> & { price: Price; _taxRates: TaxRate[] };
+export type PortalConfiguration = Wire<Stripe.BillingPortal.Configuration>;
+export type PortalSession = Wire<Stripe.BillingPortal.Session>;
+
+/** What a session or a link keeps for the payment or subscription that it will make. */
+interface Purchase {
+  _items: LineItem[];
+  _version?: string;
+}
+
+export type CheckoutSession = Wire<Stripe.Checkout.Session> &
+  Purchase & {
+    _payment?: Partial<PaymentIntent>;
+    _subscription?: SessionParams["subscription_data"];
+    _customerUpdate?: SessionParams["customer_update"];
+    _defaultTaxRates?: TaxRate[];
+    /** The subscription that the buyer's latest attempt made. */
+    _attempt?: string;
+  };
+
+export type PaymentLink = Wire<Stripe.PaymentLink> & Purchase & { _session: Partial<SessionParams> };

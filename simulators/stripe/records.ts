@@ -96,22 +96,22 @@ export const earlyFraudWarnings = resource<Objects.EarlyFraudWarning, "charge">(
   indexes: { charge: (warning) => warning.charge },
 });
 
-export const balanceTransactions = resource<Objects.BalanceTransaction, "source" | "payout" | "pending_until">(
-  "balance_transactions",
-  {
-    noun: "balance transaction",
-    prefixes: ["txn"],
-    bookkeeping: ["status"],
-    indexes: {
-      source: (entry) => entry.source,
-      payout: (entry) => entry._payout,
-      pending_until: (entry) => (entry.status === "pending" ? entry.available_on : null),
-    },
+export const balanceTransactions = resource<
+  Objects.BalanceTransaction,
+  "source" | "payout" | "pending_until" | "unpaid"
+>("balance_transactions", {
+  noun: "balance transaction",
+  prefixes: ["txn"],
+  bookkeeping: ["status"],
+  indexes: {
+    source: (entry) => entry.source,
+    payout: (entry) => entry._payout,
+    unpaid: (entry) => (entry.status === "available" && entry._payout === null ? entry.currency : null),
+    pending_until: (entry) => (entry.status === "pending" ? entry.available_on : null),
   },
-);
+});
 
 export const payouts = resource<Objects.Payout>("payouts", { noun: "payout", prefixes: ["po"] });
-export const topups = resource<Objects.Topup>("topups", { noun: "topup", prefixes: ["tu"] });
 
 export const products = resource<Objects.Product>("products", { noun: "product", prefixes: ["prod"] });
 
@@ -203,3 +203,79 @@ export const webhookEndpoints = resource<Objects.WebhookEndpoint>("webhook_endpo
 });
 
 export const testClocks = resource<Objects.TestClock>("test_clocks", { noun: "billingclock", prefixes: ["clock"] });
+
+export const subscriptions = resource<Objects.Subscription, "customer" | "item">("subscriptions", {
+  noun: "subscription",
+  prefixes: ["sub"],
+  indexes: { customer, item: ({ items }) => items.data.map(({ id }) => id) },
+});
+
+export const schedules = resource<Objects.SubscriptionSchedule, "customer">("subscription_schedules", {
+  noun: "subscription schedule",
+  prefixes: ["sub_sched"],
+  indexes: { customer },
+});
+
+export const invoices = resource<Objects.Invoice, "subscription" | "customer" | "open">("invoices", {
+  noun: "invoice",
+  prefixes: ["in"],
+  idParam: "invoice",
+  indexes: {
+    subscription: ({ parent }) => parent?.subscription_details?.subscription,
+    customer,
+    open: (invoice) => (invoice.status === "draft" || invoice.status === "open" ? invoice.customer : null),
+  },
+});
+
+export const invoiceItems = resource<Objects.InvoiceItem, "invoice" | "pendingFor" | "customer">("invoice_items", {
+  noun: "invoiceitem",
+  prefixes: ["ii"],
+  indexes: { invoice: (item) => item.invoice, pendingFor: (item) => (item.invoice ? null : item.customer), customer },
+});
+
+export const invoicePayments = resource<Objects.InvoicePayment, "invoice" | "payment_intent">("invoice_payments", {
+  noun: "invoice payment",
+  prefixes: ["inpay"],
+  indexes: { invoice: (payment) => payment.invoice, payment_intent: ({ payment }) => payment.payment_intent },
+});
+
+export const creditNotes = resource<Objects.CreditNote, "invoice" | "customer">("credit_notes", {
+  noun: "credit note",
+  prefixes: ["cn"],
+  indexes: { invoice: (note) => note.invoice, customer },
+});
+
+export const meters = resource<Objects.Meter, "event_name">("meters", {
+  noun: "meter",
+  prefixes: ["mtr"],
+  indexes: { event_name: (meter) => (meter.status === "active" ? meter.event_name : null) },
+});
+
+export const portalConfigurations = resource<Objects.PortalConfiguration>("billing_portal_configurations", {
+  noun: "configuration",
+  prefixes: ["bpc"],
+});
+
+export const portalSessions = resource<Objects.PortalSession>("billing_portal_sessions", {
+  noun: "billing portal session",
+  prefixes: [],
+});
+
+export const checkoutSessions = resource<Objects.CheckoutSession, "payment_intent" | "subscription" | "customer">(
+  "checkout_sessions",
+  {
+    noun: "checkout.session",
+    prefixes: ["cs"],
+    idParam: "session",
+    indexes: {
+      payment_intent: (session) => session.payment_intent,
+      subscription: (session) => session.subscription,
+      customer,
+    },
+  },
+);
+
+export const paymentLinks = resource<Objects.PaymentLink>("payment_links", {
+  noun: "payment link",
+  prefixes: ["plink"],
+});

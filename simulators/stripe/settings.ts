@@ -25,6 +25,12 @@ export const settingsSchema = z.strictObject({
   card_fee_fixed: z.int().min(0).max(10_000),
   refunds_return_fees: z.boolean(),
   block_failed_checks: z.boolean(),
+  availability_days: z.int().min(0).max(30),
+  individual_mcc: z
+    .string()
+    .regex(/^\d{4}$/)
+    .nullable(),
+  verification: z.enum(["instant", "manual"]),
   retry_days: z.array(z.int().min(1).max(60)).max(8),
   after_retries: z.enum(["cancel", "unpaid", "past_due"]),
   upcoming_invoice_days: z.int().min(1).max(45),
@@ -41,6 +47,9 @@ const DEFAULTS: Settings = {
   card_fee_fixed: 30,
   refunds_return_fees: false,
   block_failed_checks: false,
+  availability_days: 2,
+  individual_mcc: null,
+  verification: "instant",
   retry_days: [3, 5, 7],
   after_retries: "cancel",
   upcoming_invoice_days: 7,

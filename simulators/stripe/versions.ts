@@ -1,16 +1,184 @@
+import { isRecord, own, valueAt } from "../../world/index.ts";
 import { predates, type StripeContext } from "./api/context.ts";
+import { coupons, discounts, prices } from "./records.ts";
+import { planOf } from "./resources/catalog/plan-view.ts";
 
 type Fields = Record<string, unknown>;
 
-/** How to turn an object back into what it was before a version. Newest first, since each builds on the last. */
-const CHANGES: [version: string, object: string, undo: (fields: Fields, context: StripeContext) => void][] = [
-  ["2025-03-31", "payment_intent", (intent) => Object.assign(intent, { invoice: intent._invoice ?? null })],
-  ["2025-03-31", "charge", (charge) => Object.assign(charge, { invoice: charge._invoice ?? null })],
+interface VersionChange {
+  /** The version that made the change. */
+  version: string;
+  object: string;
+  /** The fields that it added. */
+  added?: string[];
+  /** The fields that it removed or changed, as they were. */
+  before?: (fields: Fields, context: StripeContext) => Fields;
+}
+
+const at = (fields: unknown, path: string): unknown => valueAt(fields, path) ?? null;
+const listAt = (fields: unknown, path: string): unknown[] => [valueAt(fields, path) ?? []].flat();
+const totalOf = (parts: unknown[]): number =>
+  parts.reduce((total: number, part) => total + Number(at(part, "amount")), 0);
+
+const taxAmounts = (taxes: unknown[]): Fields[] =>
+  taxes.map((tax) => ({
+    amount: at(tax, "amount"),
+    inclusive: at(tax, "tax_behavior") === "inclusive",
+    tax_rate: at(tax, "tax_rate_details.tax_rate"),
+    taxability_reason: at(tax, "taxability_reason") === "not_available" ? null : at(tax, "taxability_reason"),
+    taxable_amount: at(tax, "taxable_amount"),
+  }));
+
+function lineTaxes(line: Fields): Fields {
+  const tax_amounts = taxAmounts(listAt(line, "taxes"));
+  const amount_excluding_tax = Number(line.amount) - totalOf(tax_amounts.filter(({ inclusive }) => inclusive));
+  const unit_amount_excluding_tax = line.quantity
+    ? String(Math.round((amount_excluding_tax / Number(line.quantity)) * 1e6) / 1e6)
+    : null;
+  return { amount_excluding_tax, tax_amounts, unit_amount_excluding_tax };
+}
+
+function priceAndPlan(fields: Fields, context: StripeContext): Fields {
+  const price = prices.get(context, String(at(fields, "pricing.price_details.price"))) ?? null;
+  return { plan: price?.recurring ? planOf(price) : null, price };
+}
+
+const onlyDiscount = (fields: Fields, context: StripeContext): unknown =>
+  discounts.get(context, String(at(fields, "discounts.0"))) ?? null;
+
+const UI_MODES = { elements: "custom", embedded_page: "embedded", hosted_page: "hosted" };
+
+/** Newest first, since each undoes its change to what the ones above it left. */
+const CHANGES: VersionChange[] = [
+  {
+    version: "2026-03-25",
+    object: "checkout.session",
+    before: (session) => ({ ui_mode: own(UI_MODES, String(session.ui_mode)) ?? session.ui_mode }),
+  },
+
+  {
+    version: "2025-09-30",
+    object: "discount",
+    added: ["source"],
+    before: (discount) => ({ coupon: discount._coupon }),
+  },
+  {
+    version: "2025-09-30",
+    object: "promotion_code",
+    added: ["promotion"],
+    before: (code, context) => ({ coupon: coupons.get(context, String(at(code, "promotion.coupon"))) ?? code._coupon }),
+  },
+
+  { version: "2025-03-31", object: "payment_intent", before: (intent) => ({ invoice: at(intent, "_invoice") }) },
+  { version: "2025-03-31", object: "charge", before: (charge) => ({ invoice: at(charge, "_invoice") }) },
+  {
+    version: "2025-03-31",
+    object: "price",
+    before: ({ recurring }) => ({
+      recurring: isRecord(recurring)
+        ? { aggregate_usage: recurring.usage_type === "metered" && !recurring.meter ? "sum" : null, ...recurring }
+        : null,
+    }),
+  },
+  {
+    version: "2025-03-31",
+    object: "plan",
+    before: (plan) => ({ aggregate_usage: plan.usage_type === "metered" && !plan.meter ? "sum" : null }),
+  },
+  {
+    version: "2025-03-31",
+    object: "subscription",
+    before: (subscription, context) => ({
+      current_period_end: at(subscription, "items.data.0.current_period_end"),
+      current_period_start: at(subscription, "items.data.0.current_period_start"),
+      discount: onlyDiscount(subscription, context),
+    }),
+  },
+  {
+    version: "2025-03-31",
+    object: "subscription_schedule",
+    before: (schedule) => ({
+      phases: listAt(schedule, "phases").map((phase) =>
+        Object.assign({ coupon: at(phase, "discounts.0.coupon") }, phase),
+      ),
+    }),
+  },
+  {
+    version: "2025-03-31",
+    object: "invoice",
+    added: ["parent", "total_taxes"],
+    before: (invoice, context) => ({
+      application_fee_amount: at(invoice, "_applicationFee"),
+      charge: at(invoice, "_charge"),
+      discount: onlyDiscount(invoice, context),
+      paid: invoice.status === "paid",
+      paid_out_of_band: invoice._paidOutOfBand === true,
+      payment_intent: at(invoice, "_intent"),
+      quote: null,
+      subscription: at(invoice, "parent.subscription_details.subscription"),
+      subscription_details: { metadata: at(invoice, "parent.subscription_details.metadata") },
+      tax: listAt(invoice, "total_taxes").length > 0 ? totalOf(listAt(invoice, "total_taxes")) : null,
+      total_tax_amounts: taxAmounts(listAt(invoice, "total_taxes")),
+      transfer_data: at(invoice, "_transfer"),
+    }),
+  },
+  {
+    version: "2025-03-31",
+    object: "line_item",
+    added: ["parent", "pricing", "taxes"],
+    before(line, context) {
+      const details = at(line, "parent.invoice_item_details") ?? at(line, "parent.subscription_item_details");
+      return {
+        ...priceAndPlan(line, context),
+        ...lineTaxes(line),
+        invoice_item: at(details, "invoice_item") ?? undefined,
+        proration: at(details, "proration"),
+        proration_details: at(details, "proration_details"),
+        subscription: at(details, "subscription"),
+        subscription_item: at(details, "subscription_item") ?? undefined,
+        tax_rates: line._taxRates,
+        type: at(details, "invoice_item") ? "invoiceitem" : "subscription",
+      };
+    },
+  },
+  {
+    version: "2025-03-31",
+    object: "invoiceitem",
+    added: ["parent", "pricing"],
+    before(item, context) {
+      const decimal = at(item, "pricing.unit_amount_decimal");
+      return {
+        ...priceAndPlan(item, context),
+        subscription: at(item, "parent.subscription_details.subscription"),
+        subscription_item: at(item, "parent.subscription_details.subscription_item") ?? undefined,
+        unit_amount: /^-?\d+$/.test(String(decimal)) ? Number(decimal) : null,
+        unit_amount_decimal: decimal,
+      };
+    },
+  },
+  {
+    version: "2025-03-31",
+    object: "credit_note",
+    added: ["total_taxes"],
+    before: (note) => ({ refund: at(note, "refunds.0.refund"), tax_amounts: taxAmounts(listAt(note, "total_taxes")) }),
+  },
+  { version: "2025-03-31", object: "credit_note_line_item", added: ["taxes"], before: lineTaxes },
+  {
+    version: "2025-03-31",
+    object: "checkout.session",
+    before: (session) => ({ shipping_details: at(session, "collected_information.shipping_details") }),
+  },
+
+  { version: "2024-04-10", object: "product", before: (product) => ({ features: product.marketing_features }) },
+  { version: "2024-04-10", object: "invoice", before: () => ({ rendering_options: null }) },
 ];
 
+/** Turns an object into what it was in the caller's API version. */
 export function reshape(context: StripeContext, fields: Fields): void {
-  for (const [version, object, undo] of CHANGES) {
+  for (const { version, object, added = [], before } of CHANGES) {
     if (!predates(context, version)) return;
-    if (fields.object === object) undo(fields, context);
+    if (object !== fields.object) continue;
+    Object.assign(fields, before?.(fields, context));
+    for (const name of added) delete fields[name];
   }
 }

@@ -1,8 +1,22 @@
-import { own, valueAt } from "../../world/index.ts";
+import { isRecord, own, valueAt } from "../../world/index.ts";
 import type { StripeContext } from "./api/context.ts";
 import type { ApiObject, Resource } from "./api/resource.ts";
 import { type Sublist, sublist } from "./objects.ts";
-import { customers, fileLinks, refunds, sources, taxIds } from "./records.ts";
+import {
+  checkoutSessions,
+  customers,
+  fileLinks,
+  invoicePayments,
+  invoices,
+  paymentIntents,
+  paymentLinks,
+  prices,
+  refunds,
+  sources,
+  subscriptions,
+  taxIds,
+} from "./records.ts";
+import { planOf } from "./resources/catalog/plan-view.ts";
 
 type Fields = Record<string, unknown>;
 type Include = (context: StripeContext, id: string, stored: unknown) => unknown;
@@ -18,6 +32,11 @@ export function newest<T extends ApiObject, Index extends string>(
   return { ...sublist(url, records), has_more: next !== undefined, total_count: resource.count(context, { where }) };
 }
 
+function firstPage(list: unknown): unknown {
+  if (!isRecord(list) || !Array.isArray(list.data)) return list;
+  return { ...list, data: list.data.slice(0, 10), has_more: list.data.length > 10 };
+}
+
 const stored: Include = (_context, _id, value) => value;
 
 /** Fields that appear only when they are expanded. */
@@ -29,10 +48,32 @@ export const INCLUDABLE: Record<string, Record<string, Include | "unsupported">>
       return currency ? { [currency]: -balance } : {};
     },
     sources: (context, id) => newest(context, sources, ["customer", id], `/v1/customers/${id}/sources`),
+    subscriptions(context, id) {
+      const running = subscriptions
+        .all(context, { where: ["customer", id], reverse: true })
+        .filter(({ ended_at }) => !ended_at);
+      return firstPage(sublist(`/v1/customers/${id}/subscriptions`, running));
+    },
     tax: stored,
     tax_ids: (context, id) => newest(context, taxIds, ["customer", id], `/v1/customers/${id}/tax_ids`),
   },
   charge: { refunds: (context, id) => newest(context, refunds, ["charge", id], `/v1/charges/${id}/refunds`) },
+  invoice: {
+    confirmation_secret(context, id) {
+      const intent = paymentIntents.get(context, invoices.get(context, id)?._intent ?? "");
+      return intent ? { client_secret: intent.client_secret, type: "payment_intent" } : null;
+    },
+    payments: (context, id) => newest(context, invoicePayments, ["invoice", id], "/v1/invoices/payments"),
+  },
+  "checkout.session": {
+    line_items: (context, id) =>
+      firstPage(sublist(`/v1/checkout/sessions/${id}/line_items`, checkoutSessions.require(context, id)._items)),
+  },
+  payment_link: {
+    line_items: (context, id) =>
+      firstPage(sublist(`/v1/payment_links/${id}/line_items`, paymentLinks.require(context, id)._items)),
+  },
+  item: { discounts: "unsupported", taxes: "unsupported" },
   price: { currency_options: stored, tiers: stored },
   plan: { tiers: stored },
   search_result: { total_count: (_context, _id, count) => (typeof count === "function" ? count() : count) },
@@ -41,6 +82,10 @@ export const INCLUDABLE: Record<string, Record<string, Include | "unsupported">>
 
 /** Fields that are read from other records, and so are brought up to date on the way out. */
 const LIVE: Record<string, (context: StripeContext, id: string, fields: Fields) => Fields> = {
+  subscription_item(context, _, item) {
+    const price = prices.get(context, String(valueAt(item, "price.id")));
+    return price ? { plan: planOf(price), price } : {};
+  },
   file: (context, id) => ({ links: newest(context, fileLinks, ["file", id], `/v1/file_links?file=${id}`) }),
 };
 
@@ -48,17 +93,25 @@ export function refresh(context: StripeContext, fields: Fields): void {
   Object.assign(fields, own(LIVE, String(fields.object))?.(context, String(fields.id), fields));
 }
 
-/** Fields that Stripe sends and its SDK does not declare. */
-const UNDECLARED: Record<string, (fields: Fields) => Fields> = {
+/** Fields that follow from an object's others. Most are ones that Stripe sends and its SDK does not declare. */
+const DERIVED: Record<string, (fields: Fields) => Fields> = {
   card: () => ({ email: null, phone: null, wallet: null }),
   charge: (charge) => ({
+    ...(typeof charge._sender === "string" && { source: { id: charge._sender, object: "account" } }),
     destination: valueAt(charge, "transfer_data.destination") ?? null,
     dispute: charge._dispute ?? null,
     order: null,
   }),
+  credit_note: (note) => ({ lines: firstPage(note.lines) }),
+  invoice: (invoice) => ({ lines: firstPage(invoice.lines) }),
   product: () => ({ attributes: [] }),
+  dispute: (dispute) => ({ balance_transaction: valueAt(dispute, "balance_transactions.0.id") ?? null }),
+  subscription(subscription) {
+    const only = valueAt(subscription, "items.data.length") === 1 ? valueAt(subscription, "items.data.0") : undefined;
+    return { plan: valueAt(only, "plan") ?? null, quantity: only ? (valueAt(only, "quantity") ?? 1) : null };
+  },
 };
 
-export function addUndeclared(fields: Fields): void {
-  Object.assign(fields, own(UNDECLARED, String(fields.object))?.(fields));
+export function addDerived(fields: Fields): void {
+  Object.assign(fields, own(DERIVED, String(fields.object))?.(fields));
 }

@@ -30,7 +30,7 @@ const EVENT_TYPES = [
   ...eventsOf("coupon", "created", "deleted", "updated"),
   ...eventsOf("credit_note", "created", "updated", "voided"),
   ...eventsOf("customer", "created", "deleted", "updated"),
-  ...eventsOf("customer.discount", "created", "deleted", "updated"),
+  ...eventsOf("customer.discount", "created", "deleted"),
   ...eventsOf("customer.source", "created", "deleted", "updated"),
   ...eventsOf(
     "customer.subscription",
@@ -51,7 +51,7 @@ const EVENT_TYPES = [
     "deleted",
     "finalized",
     "marked_uncollectible",
-    "overdue",
+
     "paid",
     "payment_action_required",
     "payment_failed",
@@ -96,7 +96,7 @@ const EVENT_TYPES = [
   ),
   ...eventsOf("tax_rate", "created", "updated"),
   ...eventsOf("test_helpers.test_clock", "advancing", "created", "deleted", "ready"),
-  ...eventsOf("topup", "canceled", "created", "succeeded"),
+
   ...eventsOf("transfer", "created", "reversed", "updated"),
 ] satisfies Stripe.Event["type"][];
 

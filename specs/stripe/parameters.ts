@@ -39,10 +39,7 @@ function contractChildren(shapes: unknown): Children {
  * For each simulated operation, the parameters that a supported release of the SDK has and the simulator lacks. It
  * refuses these as unsupported, and any others as unknown.
  */
-export function unsimulatedParameters(): Record<string, string> {
-  const contracts: unknown[] = readdirSync(FOLDER)
-    .filter((name) => name.startsWith("contract"))
-    .map((name) => JSON.parse(readFileSync(new URL(name, FOLDER), "utf8")));
+function unsimulatedParameters(contracts: unknown[]): Record<string, string> {
   const routeOf = (route: unknown): string =>
     `${valueAt(route, "method")} ${valueAt(route, "path")}`.replace(/\{\w+\}/g, "{}");
 
@@ -63,4 +60,20 @@ export function unsimulatedParameters(): Record<string, string> {
     return outermost.length > 0 ? [[operation.id, [...new Set(outermost)].sort().join(" ")]] : [];
   });
   return Object.fromEntries(rows.sort());
+}
+
+/** The little of Stripe's contracts that the simulator needs at run time. The whole is too large to bundle. */
+export function documentedNames(): { events: string; unsimulated: Record<string, string> } {
+  const contracts: unknown[] = readdirSync(FOLDER)
+    .filter((name) => name.startsWith("contract"))
+    .map((name) => JSON.parse(readFileSync(new URL(name, FOLDER), "utf8")));
+  const events = contracts.flatMap((contract) => {
+    const items = valueAt(contract, "shapes.WebhookEndpointCreateParams.fields.enabled_events.items");
+    const shape =
+      typeof items === "string"
+        ? entriesOf(valueAt(contract, "shapes")).find(([name]) => `#${name}` === items)?.[1]
+        : items;
+    return [shape].flat().flatMap((variant) => valueAt(variant, "enum") ?? []);
+  });
+  return { events: [...new Set(events)].sort().join(" "), unsimulated: unsimulatedParameters(contracts) };
 }

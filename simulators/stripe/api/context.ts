@@ -8,6 +8,12 @@ export interface StripeContext extends Context {
   request?: Stripe.Event.Request;
   /** The caller's API version. A job has none, and acts as the newest. */
   version?: string;
+  /** Whether the caller named that version. One who did not may have been written for any. */
+  versionNamed?: boolean;
+  /** The subscription that the call is creating or changing. */
+  editing?: string;
+  /** The invoice that Stripe itself is trying to collect. */
+  retrying?: string;
   /** The test clock that `now` was read from. */
   testClock?: string;
 }

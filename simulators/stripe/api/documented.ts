@@ -1,9 +1,12 @@
-import unsimulated from "../../../specs/stripe/unsimulated.json" with { type: "json" };
+import documented from "../../../specs/stripe/documented.json" with { type: "json" };
 import { own } from "../../../world/index.ts";
 
 /** Whether Stripe's SDK has a parameter that the operation's schema lacks. scripts/stripe-parameters.ts makes the table. */
 export function isDocumented(operation: string, path: PropertyKey[]): boolean {
   const names = path.filter((key) => typeof key === "string");
   const wanted = names.map((name, at) => (names[at - 1] === "currency_options" ? "*" : name)).join(".");
-  return own<string>(unsimulated, operation)?.split(" ").includes(wanted) ?? false;
+  return own<string>(documented.unsimulated, operation)?.split(" ").includes(wanted) ?? false;
 }
+
+/** Whether an endpoint may listen to an event type: Stripe has many that are never sent here. */
+export const isDocumentedEvent = (type: string): boolean => documented.events.split(" ").includes(type);

@@ -30,10 +30,16 @@ export class StripeError extends Refusal {
   }
 }
 
-/** Returned, not thrown, because a declined payment leaves its failed charge behind. */
+/** An operation returns one, instead of throwing it, to keep the failed charge that a decline leaves behind. */
 export class Declined extends StripeError {
   constructor(error: ErrorBody) {
     super(402, { type: "card_error", ...error });
+  }
+
+  /** For a call that keeps nothing, and so cannot refer to the payment's records. */
+  undone(): Declined {
+    const { code, decline_code, message, param } = this.error;
+    return new Declined({ code, decline_code, message, param });
   }
 }
 

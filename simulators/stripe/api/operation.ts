@@ -46,6 +46,7 @@ export function operation<Fields extends Shape>(
   route: Route,
   fields: Fields,
   run: (context: StripeContext, params: ParamsOf<Fields>, target: Target) => object,
+  transact: "attempt" | "rehearse" = "attempt",
 ): Operation {
   const [method = "", path = ""] = route.split(" ");
   const schema = z.strictObject(fields);
@@ -58,12 +59,12 @@ export function operation<Fields extends Shape>(
       checkClientSecret(context, id, form.client_secret);
       delete form.client_secret;
     }
-    refuseRetiredParams(context, request, name, form);
+    refuseRetiredParams(context, name, form);
     const params = checkParams(context, name, schema, form);
     const expansions = expansionsOf(expand ? checkParams(context, name, expandParam, { expand }).expand : []);
     return idempotently(context, request, whole, () => {
       try {
-        return context.tx.attempt(() => {
+        return context.tx[transact](() => {
           const result = run(context, params, { id, parent, request });
           return result instanceof StripeError
             ? errorReply(context, result)
@@ -91,7 +92,12 @@ export function operation<Fields extends Shape>(
       let reply: Reply;
       try {
         const { partition, publishable } = authenticate(base, request, name);
-        context = { ...context, partition, version: versionOf(base, request) };
+        context = {
+          ...context,
+          partition,
+          version: versionOf(base, request),
+          versionNamed: "stripe-version" in request.headers,
+        };
         reply = serve(context, request, publishable);
       } catch (error) {
         if (!(error instanceof StripeError)) throw error;
@@ -115,3 +121,7 @@ export function retrieval<T extends ApiObject, Index extends string>(
 ): Operation {
   return operation(name, `GET ${path}`, {}, (context, _, { id }) => resource.need(context, id));
 }
+
+/** Declares a preview: an operation whose writes are undone once its answer is made. */
+export const rehearsal: typeof operation = (name, route, fields, run) =>
+  operation(name, route, fields, run, "rehearse");

@@ -113,3 +113,7 @@ export const shipping = hash({
 }).transform((given) => ({ carrier: null, phone: null, tracking_number: null, ...given }));
 
 export const customFields = unsettable(list(hash({ name: textUpTo(40), value: textUpTo(140) }), 4));
+
+/** The fields that were given, to spread over defaults. */
+export const defined = <T extends object>(fields: T): Partial<T> =>
+  Object.assign({}, ...Object.entries(fields).map(([name, value]) => value !== undefined && { [name]: value }));

@@ -2,7 +2,7 @@ import { isRecord, own, unsupported } from "../../../world/index.ts";
 import { paymentMethods } from "../records.ts";
 import { asAccount, PLATFORM_ID } from "../settings.ts";
 import { reshape } from "../versions.ts";
-import { addUndeclared, INCLUDABLE, refresh } from "../views.ts";
+import { addDerived, INCLUDABLE, refresh } from "../views.ts";
 import type { StripeContext } from "./context.ts";
 import { invalid } from "./errors.ts";
 import { findById } from "./resource.ts";
@@ -61,7 +61,7 @@ const cannotExpand = (path: string): never => invalid(`This property cannot be e
 
 /** Connect's objects refer across accounts, as a transfer does to the payment that it made. */
 function lookUp(context: StripeContext, owner: Fields, name: string, id: string): [StripeContext, object] | undefined {
-  const others = [PLATFORM_ID, owner.account, owner.destination, owner._account].filter((it) => typeof it === "string");
+  const others = [PLATFORM_ID, owner.account, owner.destination, owner._sender].filter((it) => typeof it === "string");
   for (const scope of [context, ...others.map((account) => asAccount(context, account))]) {
     const found = name.endsWith("payment_method")
       ? paymentMethods.get(scope, id)
@@ -106,7 +106,7 @@ export function present(context: StripeContext, value: unknown, tree = NONE, liv
   const fields = { ...value };
   if (typeof fields.object === "string" && fields.deleted !== true) {
     if (live) refresh(context, fields);
-    addUndeclared(fields);
+    addDerived(fields);
     for (const [name, include] of Object.entries(own(INCLUDABLE, fields.object) ?? {})) {
       if (!tree.has(name)) delete fields[name];
       else if (include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);

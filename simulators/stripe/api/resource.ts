@@ -50,7 +50,11 @@ export function resource<T extends ApiObject & { created?: number; date?: number
 /** Stripe goes on answering for some deleted objects, with a stub. */
 export const tombstones = schema.collection<ApiObject & { deleted: true }>("tombstones", { kind: "private" });
 
-export function findById(context: Context, id: string, prefix = id.split("_", 1).join("")): ApiObject | undefined {
+export function findById(
+  context: Context,
+  id: string,
+  prefix = /^(sub_sched|[^_]*)/.exec(id)?.[0] ?? "",
+): ApiObject | undefined {
   return byPrefix.get(prefix)?.get(context, id) ?? tombstones.get(context, id);
 }
 

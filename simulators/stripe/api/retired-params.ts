@@ -1,4 +1,3 @@
-import type { ApiRequest } from "../../../world/index.ts";
 import type { FormObject } from "../../kit/form.ts";
 import { predates, type StripeContext } from "./context.ts";
 import { unknownParam } from "./validation.ts";
@@ -11,14 +10,13 @@ const RETIRED: [removedIn: string, operations: RegExp, params: string[]][] = [
   ["2025-09-30", /^promotionCodes\.create$/, ["coupon"]],
 ];
 
-/** A caller that names no version may have been written for any, so it may use them all. */
 export function refuseRetiredParams(
   context: StripeContext,
-  { headers }: ApiRequest,
+
   operation: string,
   form: FormObject,
 ): void {
-  if (!headers["stripe-version"]) return;
+  if (!context.versionNamed) return;
   for (const [removedIn, operations, params] of RETIRED) {
     const given = params.find((param) => Object.hasOwn(form, param));
     if (given && operations.test(operation) && !predates(context, removedIn)) unknownParam(given);

@@ -1,7 +1,7 @@
 import Stripe from "stripe";
 import { expect, test } from "vitest";
-import { unsimulatedParameters } from "../../../specs/stripe/parameters.ts";
-import unsimulated from "../../../specs/stripe/unsimulated.json" with { type: "json" };
+import documented from "../../../specs/stripe/documented.json" with { type: "json" };
+import { documentedNames } from "../../../specs/stripe/parameters.ts";
 import { newStripe, refusal, stripeFor } from "../../support/stripe.ts";
 
 test("bad parameters are refused in Stripe's words, with their name and code", async () => {
@@ -51,7 +51,7 @@ test("a real parameter that is not simulated is refused as such, or dropped with
 });
 
 test("the table of parameters that are not simulated is up to date", () => {
-  expect(unsimulated, "run `npx tsx scripts/stripe-parameters.ts`").toEqual(unsimulatedParameters());
+  expect(documented, "run `npx tsx scripts/stripe-parameters.ts`").toEqual(documentedNames());
 });
 
 test("expand follows ids through lists, and refuses what cannot be expanded", async () => {

@@ -7,7 +7,8 @@ import { boolean, clearable, currency, decimal, hash, metadata, natural, optiona
 import type { Price } from "../../objects.ts";
 import { prices } from "../../records.ts";
 import { newProductFields } from "./new-product.ts";
-import { announcePrice, createPrice, planOf, recurringFields, tierFields, transform } from "./prices.ts";
+import { planOf } from "./plan-view.ts";
+import { announcePrice, createPrice, recurringFields, tierFields, transform } from "./prices.ts";
 
 export function planPrice(context: StripeContext, id: string, status = 404): Price {
   const price = prices.get(context, id);

@@ -26,9 +26,10 @@ import {
 } from "../../api/params.ts";
 import { findById } from "../../api/resource.ts";
 import { searching } from "../../api/search.ts";
-import type { Plan, Price } from "../../objects.ts";
+import type { Price } from "../../objects.ts";
 import { prices, products } from "../../records.ts";
 import { createProduct, newProductFields } from "./new-product.ts";
+import { planOf } from "./plan-view.ts";
 
 export const interval = oneOf(["day", "month", "week", "year"]);
 const tax_behavior = oneOf(["exclusive", "inclusive", "unspecified"]);
@@ -162,24 +163,6 @@ function currencyOptionsOf(given: NonNullable<PriceParams["currency_options"]>):
       ];
     }),
   );
-}
-
-/** The older name for a recurring price. */
-export function planOf(price: Price): Plan {
-  const {
-    interval = "month",
-    interval_count = 1,
-    meter = null,
-    trial_period_days = null,
-    usage_type = "licensed",
-  } = price.recurring ?? {};
-  const { id, active, billing_scheme, created, currency, livemode, metadata, nickname, product, tiers, tiers_mode } =
-    price;
-  return {
-    ...{ id, object: "plan", active, amount: price.unit_amount, amount_decimal: price.unit_amount_decimal },
-    ...{ billing_scheme, created, currency, interval, interval_count, livemode, metadata, meter, nickname, product },
-    ...{ tiers, tiers_mode, transform_usage: price.transform_quantity, trial_period_days, usage_type },
-  };
 }
 
 export function announcePrice(

@@ -27,7 +27,8 @@ import {
 import { tombstones } from "../../api/resource.ts";
 import { searching } from "../../api/search.ts";
 import type { Customer } from "../../objects.ts";
-import { customers, paymentMethods, sources, testClocks } from "../../records.ts";
+import { customers, discounts, paymentMethods, sources, testClocks } from "../../records.ts";
+import { applyDiscounts, discountChoices } from "../billing/discounts.ts";
 import { attach, detaching, ownPaymentMethod, resolvePaymentMethod } from "../payments/payment-methods.ts";
 import { addSource, deleteSource, sourceFrom, sourceOf, sourceParam } from "../payments/sources.ts";
 import { onClock } from "./clocks.ts";
@@ -64,6 +65,8 @@ const fields = optional({
   tax: options({ ip_address: clearable, validate_location: oneOf(["auto", "deferred", "immediately"]) }),
   tax_exempt: unsettable(oneOf(["exempt", "none", "reverse"])).transform((given) => given ?? "none"),
   validate: boolean,
+  coupon: clearable,
+  promotion_code: clearable,
 });
 
 const createFields = {
@@ -77,7 +80,7 @@ const createFields = {
 };
 
 function applyFields(context: StripeContext, before: Customer, params: ParamsOf<typeof fields>): Customer {
-  const { balance, invoice_settings: settings, source, tax, validate, ...changes } = params;
+  const { balance, coupon, promotion_code, invoice_settings: settings, source, tax, validate, ...changes } = params;
   const customer = withChanges(before, { ...changes, invoice_settings: { ...before.invoice_settings, ...settings } });
   if (settings?.default_payment_method) {
     const param = "invoice_settings[default_payment_method]";
@@ -89,6 +92,9 @@ function applyFields(context: StripeContext, before: Customer, params: ParamsOf<
     );
   }
   if (tax?.ip_address !== undefined && before.tax) customer.tax = { ...before.tax, ip_address: tax.ip_address };
+  const current = before.discount ? [before.discount.id] : [];
+  const [discount] = applyDiscounts(context, current, discountChoices(params), { customer: before.id }, {});
+  customer.discount = discount ? discounts.require(context, discount) : null;
   if (source) customer.default_source = addSource(context, customer.id, sourceFrom(context, source)).id;
   if (balance === undefined || balance === before.balance) return customers.put(context, customer);
   const type = customers.get(context, before.id) ? "adjustment" : "initial";

@@ -1,6 +1,17 @@
+import { clientSetupOperations } from "./client-setup.ts";
 import { customerBalanceOperations } from "./customer-balance.ts";
 import { customerOperations } from "./customers.ts";
 import { eventOperations } from "./events.ts";
+import { fileOperations } from "./files.ts";
 import { taxIdOperations } from "./tax-ids.ts";
+import { webhookEndpointOperations } from "./webhook-endpoints.ts";
 
-export const core = [...customerBalanceOperations, ...customerOperations, ...eventOperations, ...taxIdOperations];
+export const core = [
+  ...clientSetupOperations,
+  ...customerBalanceOperations,
+  ...customerOperations,
+  ...eventOperations,
+  ...fileOperations,
+  ...taxIdOperations,
+  ...webhookEndpointOperations,
+];

@@ -137,6 +137,7 @@ export function book(context: StripeContext, entry: Entry): BalanceTransaction {
     source: entry.source,
     status: pending ? "pending" : "available",
     type: entry.type,
+    _payout: context.partition ? null : undefined,
   });
 }
 

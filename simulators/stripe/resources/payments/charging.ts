@@ -4,6 +4,7 @@ import { invalid } from "../../api/errors.ts";
 import { revise, save } from "../../api/events.ts";
 import { formatMoney, MAXIMUM_CHARGE, minimumCharge, percentOf } from "../../api/money.ts";
 import { pageUrl } from "../../api/pages.ts";
+import { defined } from "../../api/params.ts";
 import { task } from "../../api/resource.ts";
 import type { Charge, PaymentMethod } from "../../objects.ts";
 import { charges, paymentMethods } from "../../records.ts";
@@ -79,7 +80,7 @@ export function blankCharge(context: StripeContext, prefix: "ch" | "py", terms: 
     status: "succeeded",
     transfer_data: null,
     transfer_group: null,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+    ...defined(given),
   };
 }
 
@@ -212,7 +213,9 @@ function fund(context: StripeContext, charge: Charge): Charge {
   }
   const { id } = book(context, {
     ...settled,
-    available_on: behaviorOf(charge).bypassesPending ? undefined : businessDaysOn(context, 2),
+    available_on: behaviorOf(charge).bypassesPending
+      ? undefined
+      : businessDaysOn(context, settingsOf(context).availability_days),
     description: charge.description,
     fee_details,
     reporting_category: "charge",

@@ -1,8 +1,10 @@
 import { authenticationPages } from "./authentication.ts";
 import { balanceOperations } from "./balance.ts";
 import { chargeOperations } from "./charges.ts";
+import { disputeOperations } from "./disputes.ts";
 import { paymentIntentOperations } from "./payment-intents.ts";
 import { paymentMethodOperations } from "./payment-methods.ts";
+import { payoutOperations } from "./payouts.ts";
 import { refundOperations } from "./refunds.ts";
 import { setupIntentOperations } from "./setup-intents.ts";
 import { sourceOperations } from "./sources.ts";
@@ -12,8 +14,10 @@ export const payments = [
   ...authenticationPages,
   ...balanceOperations,
   ...chargeOperations,
+  ...disputeOperations,
   ...paymentIntentOperations,
   ...paymentMethodOperations,
+  ...payoutOperations,
   ...refundOperations,
   ...setupIntentOperations,
   ...sourceOperations,

@@ -2,6 +2,7 @@ import { Hook, newId, predates, realTime, type StripeContext } from "../../api/c
 import { Declined, invalid } from "../../api/errors.ts";
 import { revise, save } from "../../api/events.ts";
 import type { ParamsOf } from "../../api/params.ts";
+import { defined } from "../../api/params.ts";
 import { task } from "../../api/resource.ts";
 import type { Charge, PaymentIntent, PaymentMethod } from "../../objects.ts";
 import { charges, paymentIntents, paymentMethods } from "../../records.ts";
@@ -79,7 +80,7 @@ export function createPaymentIntent(
     status: terms.payment_method ? "requires_confirmation" : "requires_payment_method",
     transfer_data: null,
     transfer_group: null,
-    ...Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined)),
+    ...defined(terms),
   };
   return save(context, paymentIntents, intent, "payment_intent.created");
 }

@@ -1,6 +1,7 @@
 import { Hook, newId, realTime, type StripeContext } from "../../api/context.ts";
 import { revise, save } from "../../api/events.ts";
 import type { ParamsOf } from "../../api/params.ts";
+import { defined } from "../../api/params.ts";
 import type { PaymentMethod, SetupAttempt, SetupIntent } from "../../objects.ts";
 import { paymentMethods, setupAttempts, setupIntents } from "../../records.ts";
 import { APPLICATION_ID } from "../../settings.ts";
@@ -56,7 +57,7 @@ export function createSetupIntent(context: StripeContext, terms: Partial<SetupIn
     single_use_mandate: null,
     status: terms.payment_method ? "requires_confirmation" : "requires_payment_method",
     usage: "off_session",
-    ...Object.fromEntries(Object.entries(terms).filter(([, value]) => value !== undefined)),
+    ...defined(terms),
   };
   return save(context, setupIntents, intent, "setup_intent.created");
 }

@@ -1,0 +1,360 @@
+import { clockTime, Hook, newId, type StripeContext } from "../../api/context.ts";
+import { invalid } from "../../api/errors.ts";
+import { emit, revise } from "../../api/events.ts";
+import { formatMoney, MAXIMUM_CHARGE, minimumCharge, percentOf } from "../../api/money.ts";
+import { pageUrl } from "../../api/pages.ts";
+import { billingTask } from "../../api/resource.ts";
+import type { Invoice, InvoicePayment, PaymentIntent, PaymentMethod } from "../../objects.ts";
+import { customers, invoicePayments, invoices, paymentIntents, paymentMethods, subscriptions } from "../../records.ts";
+import { settingsOf } from "../../settings.ts";
+import type { EventType } from "../../webhooks.ts";
+import { onClock } from "../core/clocks.ts";
+import { adjustBalance } from "../core/customer-balance.ts";
+import { DAY_SECONDS } from "../payments/balance.ts";
+import {
+  type Confirmation,
+  cancelPaymentIntent,
+  confirmPaymentIntent,
+  createPaymentIntent,
+  paymentProgressed,
+} from "../payments/payment-flow.ts";
+import { HOUR_SECONDS } from "./calendar.ts";
+import { subscriptionOf, withLines } from "./invoice-drafts.ts";
+
+/* An invoice's state machine: draft, open, and then paid, void or uncollectible. */
+
+/** Runs when an invoice is settled one way or another, fails to be paid, or falls overdue. */
+export const invoiceProgressed = new Hook<{ invoice: Invoice; outcome: "settled" | "failed" | "given_up" }>();
+
+/** An invoice that is made and paid within one change to a subscription has no `updated` events. */
+export function change(
+  context: StripeContext,
+  before: Invoice,
+  changes: Partial<Invoice>,
+  ...types: EventType[]
+): Invoice {
+  const after = invoices.put(context, { ...before, ...changes });
+  if (!context.editing || context.editing !== subscriptionOf(before)) emit(context, "invoice.updated", after, before);
+  for (const type of types) emit(context, type, after);
+  return after;
+}
+
+function conclude(context: StripeContext, invoice: Invoice, changes: Partial<Invoice>, ...types: EventType[]): Invoice {
+  advanceLater.cancel(context, invoice.id);
+  const after = change(context, invoice, { auto_advance: false, next_payment_attempt: null, ...changes }, ...types);
+  invoiceProgressed.tell(context, { invoice: after, outcome: "settled" });
+  return after;
+}
+
+function setDelinquent(context: StripeContext, invoice: Invoice, delinquent: boolean): void {
+  const customer = customers.get(context, invoice.customer ?? "");
+  if (customer && customer.delinquent !== delinquent)
+    revise(context, customers, customer, { delinquent }, "customer.updated");
+}
+
+export function recordPayment(
+  context: StripeContext,
+  invoice: Invoice,
+  intent: PaymentIntent,
+  is_default: boolean,
+): InvoicePayment {
+  return invoicePayments.put(context, {
+    id: newId(context, "inpay"),
+    object: "invoice_payment",
+    amount_paid: null,
+    amount_requested: intent.amount,
+    created: clockTime(context),
+    currency: invoice.currency,
+    invoice: invoice.id,
+    is_default,
+    livemode: false,
+    payment: { payment_intent: intent.id, type: "payment_intent" },
+    status: "open",
+    status_transitions: { canceled_at: null, paid_at: null },
+  });
+}
+
+export function isBeingPaid(context: StripeContext, invoice: Invoice): boolean {
+  return invoice._intent !== undefined && paymentIntents.require(context, invoice._intent).status === "processing";
+}
+
+/** Makes the invoice's own payment ask for what remains, or cancels it if nothing does. */
+export function resizePayment(
+  context: StripeContext,
+  invoice: Invoice,
+  amount: number,
+  reason: PaymentIntent["cancellation_reason"] = "duplicate",
+): void {
+  const payment = invoice._intent ? invoicePayments.find(context, "payment_intent", invoice._intent) : undefined;
+  if (!invoice._intent || payment?.status !== "open") return;
+  if (isBeingPaid(context, invoice)) invalid("This invoice has a payment that is still processing.");
+  const intent = paymentIntents.require(context, invoice._intent);
+  if (amount > 0) {
+    paymentIntents.put(context, { ...intent, amount });
+    invoicePayments.put(context, { ...payment, amount_requested: amount });
+    return;
+  }
+  cancelPaymentIntent(context, intent, reason);
+  invoicePayments.put(context, {
+    ...payment,
+    status: "canceled",
+    status_transitions: { canceled_at: clockTime(context), paid_at: null },
+  });
+}
+
+export function markPaid(context: StripeContext, invoice: Invoice, changes: Partial<Invoice> = {}): Invoice {
+  resizePayment(context, invoice, 0);
+  setDelinquent(context, invoice, false);
+  const status_transitions = { ...invoice.status_transitions, paid_at: clockTime(context) };
+  const types: EventType[] = changes._paidOutOfBand ? ["invoice.paid"] : ["invoice.paid", "invoice.payment_succeeded"];
+  return conclude(
+    context,
+    invoice,
+    { amount_remaining: 0, attempted: true, ...changes, status: "paid", status_transitions },
+    ...types,
+  );
+}
+
+export function voidInvoice(context: StripeContext, invoice: Invoice): Invoice {
+  resizePayment(context, invoice, 0, "void_invoice");
+  const customer = customers.get(context, invoice.customer ?? "");
+  const amount = invoice.starting_balance - (invoice.ending_balance ?? 0);
+  if (customer && amount !== 0)
+    adjustBalance(context, customer, { amount, invoice: invoice.id, type: "unapplied_from_invoice" });
+  const status_transitions = { ...invoice.status_transitions, voided_at: clockTime(context) };
+  return conclude(context, invoice, { status: "void", status_transitions }, "invoice.voided");
+}
+
+export function markUncollectible(context: StripeContext, invoice: Invoice): Invoice {
+  const status_transitions = { ...invoice.status_transitions, marked_uncollectible_at: clockTime(context) };
+  return conclude(context, invoice, { status: "uncollectible", status_transitions }, "invoice.marked_uncollectible");
+}
+
+const DESCRIPTIONS: Record<string, string> = {
+  manual: "Payment for Invoice",
+  subscription_create: "Subscription creation",
+};
+
+function intentFor(context: StripeContext, invoice: Invoice): PaymentIntent {
+  const subscription = subscriptions.get(context, subscriptionOf(invoice) ?? "");
+  const { application_fee_percent: feePercent, transfer_data: transfer } = subscription ?? {};
+  const { amount_due: amount, _transfer } = invoice;
+  const destination = _transfer?.destination ?? transfer?.destination;
+  const part = _transfer?.amount ?? (transfer?.amount_percent ? percentOf(amount, transfer.amount_percent) : undefined);
+  return createPaymentIntent(context, {
+    amount,
+    application_fee_amount: invoice._applicationFee ?? (feePercent ? percentOf(amount, feePercent) : null),
+    capture_method: "automatic",
+    currency: invoice.currency,
+    customer: invoice.customer,
+    description: DESCRIPTIONS[invoice.billing_reason ?? ""] ?? "Subscription update",
+    on_behalf_of: invoice.on_behalf_of,
+    payment_method_types: invoice.payment_settings.payment_method_types ?? ["card", "link"],
+    setup_future_usage: invoice.billing_reason === "subscription_create" ? "off_session" : null,
+    statement_descriptor: invoice.statement_descriptor,
+    transfer_data: destination ? { amount: part, destination } : null,
+    _invoice: invoice.id,
+  });
+}
+
+/** The customer's balance goes into the invoice, and what is too small to charge goes back into the balance. */
+function applyBalance(
+  context: StripeContext,
+  invoice: Invoice,
+): Pick<Invoice, "amount_due" | "amount_remaining" | "ending_balance"> {
+  const owed = invoice.total + invoice.starting_balance;
+  const tooSmall = owed > 0 && owed < minimumCharge(invoice.currency);
+  const adjust = (amount: number, type: "applied_to_invoice" | "invoice_too_small"): void => {
+    const customer = customers.require(context, invoice.customer ?? "");
+    if (amount !== 0)
+      adjustBalance(context, customer, { amount, currency: invoice.currency, invoice: invoice.id, type });
+  };
+  adjust(Math.min(owed, 0) - invoice.starting_balance, "applied_to_invoice");
+  if (tooSmall) adjust(owed, "invoice_too_small");
+  const amount_due = tooSmall ? 0 : Math.max(owed, 0);
+  return { amount_due, amount_remaining: amount_due, ending_balance: owed - amount_due };
+}
+
+function nextNumber(context: StripeContext, invoice: Invoice): string {
+  const customer = customers.require(context, invoice.customer ?? "");
+  const { invoice_prefix, next_invoice_sequence: sequence = 1, currency } = customer;
+  revise(
+    context,
+    customers,
+    customer,
+    { currency: currency ?? invoice.currency, next_invoice_sequence: sequence + 1 },
+    ...(currency ? [] : (["customer.updated"] as const)),
+  );
+  return `${invoice_prefix}-${String(sequence).padStart(4, "0")}`;
+}
+
+const fallDue = billingTask("invoice_due", (context, id) => {
+  const invoice = invoices.require(context, id);
+  if (invoice.status !== "open") return;
+  setDelinquent(context, invoice, true);
+  invoiceProgressed.tell(context, { invoice, outcome: "failed" });
+});
+
+export function finalize(context: StripeContext, draft: Invoice): Invoice {
+  customers.need(context, draft.customer ?? "", "customer");
+  const now = clockTime(context);
+  const totalled = withLines(context, draft);
+  if (totalled.amount_due > MAXIMUM_CHARGE) {
+    invalid(`An invoice's amount due must be no more than ${formatMoney(MAXIMUM_CHARGE, draft.currency)}.`, {
+      code: "amount_too_large",
+    });
+  }
+  const invoice: Invoice = {
+    ...totalled,
+    number: draft.number ?? nextNumber(context, draft),
+    ...applyBalance(context, totalled),
+    automatically_finalizes_at: null,
+    due_date: draft._daysUntilDue === undefined ? draft.due_date : now + draft._daysUntilDue * DAY_SECONDS,
+    effective_at: draft.effective_at ?? now,
+    hosted_invoice_url: pageUrl(context, "invoices", draft.id),
+    invoice_pdf: pageUrl(context, "pdfs", draft.id),
+    status: "open",
+    status_transitions: { ...draft.status_transitions, finalized_at: now },
+    webhooks_delivered_at: draft.created,
+  };
+  if (invoice.amount_due === 0) return markPaid(context, change(context, draft, invoice, "invoice.finalized"));
+  if (invoice._prepaid) return change(context, draft, invoice, "invoice.finalized");
+  const intent = intentFor(context, invoice);
+  recordPayment(context, invoice, intent, true);
+  if (invoice.due_date) fallDue.schedule(context, invoice.id, invoice.due_date);
+  return change(context, draft, { ...invoice, _intent: intent.id }, "invoice.finalized");
+}
+
+export function defaultMethod(
+  context: StripeContext,
+  customerId: string | null,
+  ...owners: (Pick<Invoice, "default_payment_method" | "default_source"> | undefined)[]
+): PaymentMethod | undefined {
+  const customer = customers.get(context, customerId ?? "");
+  const ids = [
+    ...owners.flatMap((owner) => [owner?.default_payment_method, owner?.default_source]),
+    customer?.invoice_settings.default_payment_method,
+    customer?.default_source,
+  ];
+  return ids
+    .map((id) => (id ? paymentMethods.get(context, id) : undefined))
+    .find((method) => method?.customer === customerId);
+}
+
+export const methodFor = (context: StripeContext, invoice: Invoice): PaymentMethod | undefined =>
+  defaultMethod(context, invoice.customer, invoice, subscriptions.get(context, subscriptionOf(invoice) ?? ""));
+
+/** Tries to pay an open invoice. Its intent's result reaches the invoice through `paymentProgressed`. */
+export function attemptPayment(
+  context: StripeContext,
+  invoice: Invoice,
+  method: PaymentMethod,
+  confirmation: Confirmation,
+): PaymentIntent {
+  const intent = paymentIntents.require(context, invoice._intent ?? "");
+  const payment_method_types = [...new Set([...intent.payment_method_types, method.type])];
+  return confirmPaymentIntent(
+    context,
+    { ...intent, payment_method_types, _authenticated: false },
+    method,
+    confirmation,
+  );
+}
+
+/** Only the first attempt and Stripe's own retries count, and only they move the retry schedule on. */
+function paymentFailed(context: StripeContext, invoice: Invoice, ...types: EventType[]): void {
+  const counts = invoice.attempt_count === 0 || context.retrying === invoice.id;
+  const attempt_count = invoice.attempt_count + Number(counts);
+  const retries =
+    counts &&
+    invoice.auto_advance &&
+    invoice.collection_method === "charge_automatically" &&
+    invoice.next_payment_attempt !== null;
+  const days = retries ? settingsOf(context).retry_days[attempt_count - 1] : undefined;
+  const next_payment_attempt = days
+    ? clockTime(context) + days * DAY_SECONDS
+    : retries
+      ? null
+      : invoice.next_payment_attempt;
+  if (days && next_payment_attempt) advanceLater.schedule(context, invoice.id, next_payment_attempt);
+  const givenUp = retries && !days;
+  const changes = { attempt_count, attempted: true, next_payment_attempt, ...(givenUp && { auto_advance: false }) };
+  const after = change(context, invoice, changes, "invoice.payment_failed", ...types);
+  if (invoice.billing_reason !== "subscription_create") setDelinquent(context, after, true);
+  invoiceProgressed.tell(context, { invoice: after, outcome: givenUp ? "given_up" : "failed" });
+}
+
+export function paymentReceived(context: StripeContext, invoice: Invoice, intent: PaymentIntent): void {
+  const payment = invoicePayments.find(context, "payment_intent", intent.id);
+  if (!payment) return;
+  const status_transitions = { canceled_at: null, paid_at: clockTime(context) };
+  const paid = invoicePayments.put(context, {
+    ...payment,
+    amount_paid: intent.amount_received,
+    status: "paid",
+    status_transitions,
+  });
+  const amount_paid = invoice.amount_paid + intent.amount_received;
+  const amount_remaining = Math.max(0, invoice.amount_due - amount_paid);
+  const attempt_count = invoice.attempt_count + Number(invoice.attempt_count === 0 || context.retrying === invoice.id);
+  const changes = {
+    amount_overpaid: Math.max(0, amount_paid - invoice.amount_due),
+    amount_paid,
+    amount_remaining,
+    _charge: intent.latest_charge ?? undefined,
+  };
+  if (amount_remaining === 0 && invoice.status !== "paid" && invoice.status !== "void")
+    markPaid(context, invoice, { ...changes, attempt_count });
+  else resizePayment(context, change(context, invoice, changes), amount_remaining);
+  emit(context, "invoice_payment.paid", paid);
+}
+
+paymentProgressed.listen((base, intent) => {
+  if (!intent._invoice) return;
+  const stored = invoices.require(base, intent._invoice);
+  const context = onClock(base, stored.test_clock);
+  const invoice = { ...stored, _charge: intent.latest_charge ?? undefined };
+  if (intent.status === "succeeded") paymentReceived(context, invoice, intent);
+  else if (intent.id !== invoice._intent) return;
+  else if (intent.status === "requires_payment_method") paymentFailed(context, invoice);
+  else if (intent.status === "requires_action") paymentFailed(context, invoice, "invoice.payment_action_required");
+});
+
+/** Stripe's own attempt to collect an open invoice, which it will retry if it fails. */
+export function collect(base: StripeContext, given: Invoice, offSession = true): Invoice {
+  if (given.status !== "open" || isBeingPaid(base, given)) return given;
+  if (given.collection_method === "send_invoice") return change(base, given, {}, "invoice.sent");
+  const context = { ...base, retrying: given.id };
+  const method = methodFor(context, given);
+  if (method) attemptPayment(context, given, method, { offSession });
+  else paymentFailed(context, given);
+  return invoices.require(context, given.id);
+}
+
+const advanceLater = billingTask("advance_invoice", (context, id) => {
+  const invoice = invoices.require(context, id);
+  const open = invoice.status === "draft" ? finalize(context, invoice) : invoice;
+  const paused = subscriptions.get(context, subscriptionOf(open) ?? "")?.pause_collection?.behavior;
+  if (open.status === "open" && invoice.status === "draft" && paused === "void") voidInvoice(context, open);
+  else if (open.status === "open" && invoice.status === "draft" && paused === "mark_uncollectible")
+    markUncollectible(context, open);
+  else collect(context, open);
+});
+
+/** Turns Stripe's own finalizing and collecting on or off, and gives the fields that show it. */
+export function autoAdvance(
+  context: StripeContext,
+  invoice: Invoice,
+  on: boolean,
+  at = clockTime(context) + HOUR_SECONDS,
+): Pick<Invoice, "auto_advance" | "automatically_finalizes_at" | "next_payment_attempt"> {
+  const isDraft = invoice.status === "draft";
+  const charges = invoice.collection_method === "charge_automatically";
+  if (on && (isDraft || charges)) advanceLater.schedule(context, invoice.id, at);
+  else advanceLater.cancel(context, invoice.id);
+  return {
+    auto_advance: on,
+    automatically_finalizes_at: on && isDraft ? at : null,
+    next_payment_attempt: on && charges ? at : null,
+  };
+}

@@ -1,0 +1,254 @@
+import { SECOND } from "../../../../world/index.ts";
+import { clockTime, Hook, type StripeContext } from "../../api/context.ts";
+import { emit } from "../../api/events.ts";
+import { billingTask } from "../../api/resource.ts";
+import type { Invoice, Subscription } from "../../objects.ts";
+import { invoiceItems, invoices, paymentIntents, setupIntents, subscriptions } from "../../records.ts";
+import { settingsOf } from "../../settings.ts";
+import type { EventType } from "../../webhooks.ts";
+import { deletingCustomer } from "../core/customers.ts";
+import { DAY_SECONDS } from "../payments/balance.ts";
+import { detaching } from "../payments/payment-methods.ts";
+import { cancelSetupIntent, setupSucceeded } from "../payments/setup-flow.ts";
+import { HOUR_SECONDS } from "./calendar.ts";
+import { pendingItems, subscriptionOf } from "./invoice-drafts.ts";
+import { autoAdvance, change, defaultMethod, invoiceProgressed, isBeingPaid, voidInvoice } from "./invoice-flow.ts";
+import {
+  type Billed,
+  bill,
+  billNextPeriod,
+  inTrial,
+  isMetered,
+  periodOf,
+  prorate,
+  usageLines,
+} from "./subscription-billing.ts";
+
+/* What happens to a subscription as time passes and its invoices are paid, or are not. */
+
+export const PAYMENT_WINDOW = 23 * HOUR_SECONDS;
+const TRIAL_NOTICE = 3 * DAY_SECONDS;
+
+export const hasEnded = ({ status }: Subscription): boolean => status === "canceled" || status === "incomplete_expired";
+
+/** A call that is editing a subscription announces all of its changes once, at the end. */
+export function update(
+  context: StripeContext,
+  before: Subscription,
+  changes: Partial<Subscription>,
+  ...types: EventType[]
+): Subscription {
+  const after = subscriptions.put(context, { ...before, ...changes });
+  if (context.editing !== after.id) emit(context, "customer.subscription.updated", after, before);
+  for (const type of types) emit(context, type, after);
+  return after;
+}
+
+/** Leaves a draft to be finalized and collected in an hour, unless collection has stopped. */
+export function issueLater(context: StripeContext, { subscription, draft }: Billed): void {
+  if (!draft) return;
+  const collects = subscription.status !== "unpaid" && subscription.pause_collection?.behavior !== "keep_as_draft";
+  emit(context, "invoice.created", invoices.put(context, { ...draft, ...autoAdvance(context, draft, collects) }));
+}
+
+/** The invoice that would come next, were nothing to change. It must be made inside a rehearsal. */
+export function upcomingInvoice(base: StripeContext, current: Subscription): Invoice | undefined {
+  const { end } = periodOf(current);
+  const context = { ...base, now: end * SECOND };
+  periodEnding.tell(context, subscriptions.put(context, current));
+  const subscription = subscriptions.require(context, current.id);
+  if (subscription.latest_invoice !== current.latest_invoice)
+    return asPreview(invoices.require(context, subscription.latest_invoice ?? ""));
+  if (hasEnded(subscription)) return undefined;
+  const draft =
+    (subscription.cancel_at ?? Infinity) <= end
+      ? finalBill(context, subscription).draft
+      : billNextPeriod(context, subscription).draft;
+  return draft && asPreview({ ...draft, next_payment_attempt: draft.due_date ? null : end + HOUR_SECONDS });
+}
+
+export function asPreview(draft: Invoice): Invoice {
+  if (draft.id.startsWith("upcoming_")) return draft;
+  const id = `upcoming_${draft.id}`;
+  const data = draft.lines.data.map((line) => ({ ...line, id: line.id.replace("il_", "il_tmp_"), invoice: id }));
+  const ending_balance = Math.min(0, draft.total + draft.starting_balance);
+  return {
+    ...draft,
+    id,
+    billing_reason: "upcoming",
+    ending_balance,
+    lines: { ...draft.lines, data, url: `/v1/invoices/${id}/lines` },
+  };
+}
+
+const announceRenewal = billingTask("announce_renewal", (context, id) => {
+  const invoice = context.tx.rehearse(() => upcomingInvoice(context, subscriptions.require(context, id)));
+  if (invoice) emit(context, "invoice.upcoming", invoice);
+});
+
+const announceTrialEnd = billingTask("announce_trial_end", (context, id) =>
+  emit(context, "customer.subscription.trial_will_end", subscriptions.require(context, id)),
+);
+
+const resumeCollection = billingTask("resume_collection", (context, id) => {
+  update(context, subscriptions.require(context, id), { pause_collection: null });
+});
+
+/** A first invoice, or that of a pending update, is voided if it is not paid in time. */
+export const stopWaiting = billingTask("stop_waiting_for_payment", (context, id) => {
+  const invoice = invoices.require(context, id);
+  if (invoice.status === "open" && !isBeingPaid(context, invoice)) voidInvoice(context, invoice);
+});
+
+/** Lets a schedule move to its next phase before the period is billed. */
+export const periodEnding = new Hook<Subscription>();
+
+const renew = billingTask("renew_subscription", (context, id) => {
+  periodEnding.tell(context, subscriptions.require(context, id));
+  const before = subscriptions.require(context, id);
+  const now = clockTime(context);
+  if (hasEnded(before) || periodOf(before).end > now) return;
+  if ((before.cancel_at ?? Infinity) <= now) return void endSubscription(context, before, { invoiceNow: true });
+
+  const unpayable =
+    before.status === "trialing" &&
+    before.collection_method === "charge_automatically" &&
+    !defaultMethod(context, before.customer, before);
+  const behavior = unpayable && before.trial_settings?.end_behavior.missing_payment_method;
+  if (behavior === "cancel") return void endSubscription(context, before, {});
+  if (behavior === "pause") return void update(context, before, { status: "paused" }, "customer.subscription.paused");
+
+  const billed = billNextPeriod(context, before.status === "trialing" ? { ...before, status: "active" } : before);
+  issueLater(context, billed);
+  planAhead(context, update(context, before, billed.subscription), before);
+});
+
+/** Schedules what lies ahead of a subscription. Notices that it has already had are not repeated. */
+export function planAhead(context: StripeContext, subscription: Subscription, before?: Subscription): void {
+  const { id, pause_collection: pause, status, trial_end } = subscription;
+  const now = clockTime(context);
+  const { end } = periodOf(subscription);
+  const runs = !hasEnded(subscription) && status !== "paused" && status !== "incomplete";
+  const plan = (task: typeof renew, at: number | false | null | undefined): void =>
+    runs && at ? task.schedule(context, id, at) : task.cancel(context, id);
+  const notice = end - settingsOf(context).upcoming_invoice_days * DAY_SECONDS;
+  plan(renew, end);
+  plan(announceRenewal, notice > now && (subscription.cancel_at ?? Infinity) > end && notice);
+  plan(resumeCollection, pause?.resumes_at);
+  if (!runs || trial_end !== before?.trial_end)
+    plan(announceTrialEnd, inTrial(subscription, now) && Math.max(now, (trial_end ?? 0) - TRIAL_NOTICE));
+}
+
+function finalBill(context: StripeContext, subscription: Subscription): Billed {
+  const lines = usageLines(context, subscription, clockTime(context) < periodOf(subscription).end);
+  const owes =
+    subscription.items.data.some(isMetered) ||
+    pendingItems(context, subscription.customer, subscription.currency, subscription.id).some((item) => item.parent);
+  return owes
+    ? bill(context, subscription, "subscription_cycle", lines, periodOf(subscription).start)
+    : { subscription };
+}
+
+export const subscriptionEnded = new Hook<Subscription>();
+
+export interface Ending {
+  invoiceNow?: boolean;
+  prorate?: boolean;
+  details?: Partial<Subscription["cancellation_details"]>;
+}
+
+export function endSubscription(context: StripeContext, before: Subscription, ending: Ending): Subscription {
+  const now = clockTime(context);
+  const unsettled = invoices
+    .all(context, { where: ["open", before.customer] })
+    .filter((invoice) => subscriptionOf(invoice) === before.id);
+  for (const invoice of unsettled) change(context, invoice, autoAdvance(context, invoice, false));
+  if (ending.prorate)
+    prorate(context, before, before.items.data, "Unused time", { start: now, end: periodOf(before).end });
+  else if (!ending.invoiceNow) {
+    const items = pendingItems(context, before.customer, before.currency, before.id);
+    for (const item of items) if (item.proration) invoiceItems.delete(context, item.id);
+  }
+  const billed = ending.invoiceNow ? finalBill(context, before) : { subscription: before };
+  issueLater(context, billed);
+  const setup = setupIntents.get(context, before.pending_setup_intent ?? "");
+  if (setup?.status.startsWith("requires_")) cancelSetupIntent(context, setup, null);
+
+  const onTime = before.cancel_at !== null && before.cancel_at <= now;
+  const details = { comment: null, feedback: null, feedback_option: null, ...before.cancellation_details };
+  const incomplete = before.status === "incomplete";
+  const after = subscriptions.put(context, {
+    ...billed.subscription,
+    ...(!onTime && { cancel_at: null, cancel_at_period_end: false, canceled_at: now }),
+    cancellation_details: { ...details, reason: "cancellation_requested", ...ending.details },
+    ended_at: now,
+    pending_setup_intent: null,
+    pending_update: null,
+    status: incomplete ? "incomplete_expired" : "canceled",
+    _pending: undefined,
+  });
+  planAhead(context, after);
+  if (incomplete) for (const { id } of unsettled) stopWaiting.schedule(context, id);
+  emit(context, "customer.subscription.deleted", after);
+  subscriptionEnded.tell(context, after);
+  return subscriptions.require(context, after.id);
+}
+
+function afterSettling(context: StripeContext, before: Subscription, invoice: Invoice): void {
+  const { status, _pending } = before;
+  const voided = invoice.status === "void";
+  const saves = before.payment_settings?.save_default_payment_method === "on_subscription" && invoice.amount_paid > 0;
+  const method = saves ? paymentIntents.get(context, invoice._intent ?? "")?.payment_method : undefined;
+  const changes: Partial<Subscription> = { default_payment_method: method ?? before.default_payment_method };
+  const types: EventType[] = [];
+  if (status === "incomplete" && voided)
+    Object.assign(changes, { ended_at: clockTime(context), status: "incomplete_expired" });
+  else if (status === "incomplete" || status === "past_due" || status === "unpaid")
+    changes.status = inTrial(before, clockTime(context)) ? "trialing" : "active";
+  if (_pending) {
+    Object.assign(changes, voided ? {} : _pending, { pending_update: null, _pending: undefined });
+    if (status !== "paused")
+      types.push(
+        voided ? "customer.subscription.pending_update_expired" : "customer.subscription.pending_update_applied",
+      );
+    else if (!voided) types.push("customer.subscription.resumed");
+  }
+  const after = update(context, before, changes, ...types);
+  if (after.status !== status || _pending) planAhead(context, after, before);
+}
+
+/** A subscription's status follows its latest invoice, except that any invoice's last failed retry is final. */
+invoiceProgressed.listen((context, { invoice, outcome }) => {
+  const subscription = subscriptions.get(context, subscriptionOf(invoice) ?? "");
+  if (!subscription || hasEnded(subscription) || invoice.billing_reason === "manual") return;
+  const isLatest = subscription.latest_invoice === invoice.id;
+  if (outcome === "settled") return isLatest ? afterSettling(context, subscription, invoice) : undefined;
+  if (subscription.status === "incomplete" || subscription._pending) return;
+  const { after_retries } = settingsOf(context);
+  if (outcome === "given_up" && after_retries === "cancel")
+    endSubscription(context, subscription, { details: { reason: "payment_failed" } });
+  else if (outcome === "given_up" && after_retries === "unpaid") update(context, subscription, { status: "unpaid" });
+  else if (isLatest && subscription.status !== "unpaid") update(context, subscription, { status: "past_due" });
+});
+
+setupSucceeded.listen((context, { payment_method, _subscription }) => {
+  const subscription = subscriptions.get(context, _subscription ?? "");
+  if (subscription)
+    update(context, subscription, { default_payment_method: payment_method, pending_setup_intent: null });
+});
+
+const runningFor = (context: StripeContext, customer: string): Subscription[] =>
+  subscriptions.all(context, { where: ["customer", customer] }).filter((subscription) => !hasEnded(subscription));
+
+detaching.listen((context, { id, customer }) => {
+  for (const subscription of runningFor(context, customer ?? "")) {
+    if (subscription.default_payment_method === id) update(context, subscription, { default_payment_method: null });
+    else if (subscription.default_source === id) update(context, subscription, { default_source: null });
+  }
+});
+
+deletingCustomer.listen((context, { id }) => {
+  for (const subscription of runningFor(context, id)) endSubscription(context, subscription, {});
+  for (const invoice of invoices.all(context, { where: ["open", id] }))
+    change(context, invoice, autoAdvance(context, invoice, false));
+});

@@ -1,0 +1,138 @@
+import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { invalid } from "../../api/errors.ts";
+import { revise, save } from "../../api/events.ts";
+import { created, listing } from "../../api/lists.ts";
+import { operation, retrieval } from "../../api/operation.ts";
+import {
+  boolean,
+  clearableList,
+  currency,
+  hash,
+  metadata,
+  natural,
+  newMetadata,
+  oneOf,
+  optional,
+  options,
+  type ParamsOf,
+  percentage,
+  positive,
+  text,
+  textUpTo,
+} from "../../api/params.ts";
+import type { ShippingRate, TaxRate } from "../../objects.ts";
+import { shippingRates, taxRates } from "../../records.ts";
+
+export const taxRateIds = clearableList(text, 10);
+
+export function taxRatesFrom(context: StripeContext, ids: string[] | undefined, param: string): TaxRate[] | undefined {
+  return ids?.map((id) => {
+    const rate = taxRates.need(context, id, param);
+    return rate.active ? rate : invalid(`The tax rate ${id} is archived, and cannot be applied.`, { param });
+  });
+}
+
+const taxRateFields = optional({
+  active: boolean,
+  country: text,
+  description: text,
+  jurisdiction: textUpTo(50),
+  metadata,
+  state: text,
+  tax_type: text,
+});
+
+const tax_behavior = oneOf(["exclusive", "inclusive", "unspecified"]);
+const estimate = hash({ unit: oneOf(["business_day", "day", "hour", "month", "week"]), value: positive });
+
+export const shippingRateFields = {
+  display_name: textUpTo(100),
+  fixed_amount: hash({ amount: natural, currency }),
+  ...optional({
+    delivery_estimate: options({ maximum: estimate, minimum: estimate }),
+    metadata,
+    tax_behavior,
+    tax_code: text,
+    type: oneOf(["fixed_amount"]),
+  }),
+};
+
+export function createShippingRate(
+  context: StripeContext,
+  params: ParamsOf<typeof shippingRateFields>,
+  active = true,
+): ShippingRate {
+  return shippingRates.put(context, {
+    id: newId(context, "shr"),
+    object: "shipping_rate",
+    active,
+    created: realTime(context),
+    livemode: false,
+    tax_behavior: "unspecified",
+    tax_code: null,
+    type: "fixed_amount",
+    ...params,
+    delivery_estimate: params.delivery_estimate ? { maximum: null, minimum: null, ...params.delivery_estimate } : null,
+    metadata: newMetadata(params.metadata),
+  });
+}
+
+export const rateOperations = [
+  operation(
+    "taxRates.create",
+    "POST /v1/tax_rates",
+    { display_name: textUpTo(50), inclusive: boolean, percentage, ...taxRateFields },
+    (context, params) => {
+      const rate: TaxRate = {
+        id: newId(context, "txr"),
+        object: "tax_rate",
+        active: true,
+        country: null,
+        created: realTime(context),
+        description: null,
+        effective_percentage: null,
+        flat_amount: null,
+        jurisdiction: null,
+        jurisdiction_level: null,
+        livemode: false,
+        rate_type: null,
+        state: null,
+        tax_type: null,
+        ...params,
+        metadata: newMetadata(params.metadata),
+      };
+      return save(context, taxRates, rate, "tax_rate.created");
+    },
+  ),
+  retrieval("taxRates.retrieve", "/v1/tax_rates/{id}", taxRates),
+  operation(
+    "taxRates.update",
+    "POST /v1/tax_rates/{id}",
+    { ...taxRateFields, display_name: textUpTo(50).optional() },
+    (context, params, { id }) => revise(context, taxRates, taxRates.need(context, id), params, "tax_rate.updated"),
+  ),
+  listing("taxRates.list", "/v1/tax_rates", taxRates, {
+    ...created,
+    ...optional({ active: boolean, inclusive: boolean }),
+  }),
+
+  operation("shippingRates.create", "POST /v1/shipping_rates", shippingRateFields, (context, params) =>
+    createShippingRate(context, params),
+  ),
+  retrieval("shippingRates.retrieve", "/v1/shipping_rates/{id}", shippingRates),
+  operation(
+    "shippingRates.update",
+    "POST /v1/shipping_rates/{id}",
+    optional({ active: boolean, metadata, tax_behavior }),
+    (context, params, { id }) => revise(context, shippingRates, shippingRates.need(context, id), params),
+  ),
+  listing(
+    "shippingRates.list",
+    "/v1/shipping_rates",
+    shippingRates,
+    { ...created, ...optional({ active: boolean, currency }) },
+    (_, { currency, ...match }) => ({
+      match: { ...match, "fixed_amount.currency": currency },
+    }),
+  ),
+];

@@ -1,0 +1,129 @@
+import type { z } from "zod";
+import { newId, type StripeContext } from "../../api/context.ts";
+import { invalid, missingParam } from "../../api/errors.ts";
+import { sum } from "../../api/money.ts";
+import { boolean, hash, integerIn, list, metadata, newMetadata, optional, text } from "../../api/params.ts";
+import type { CheckoutSession, LineItem } from "../../objects.ts";
+import { customers } from "../../records.ts";
+import { couponFor } from "../billing/discounts.ts";
+import { costOf, productName } from "../billing/pricing.ts";
+import { price as priceLines } from "../billing/totals.ts";
+import { priceData, priceFrom } from "../catalog/prices.ts";
+import { taxRateIds, taxRatesFrom } from "../catalog/rates.ts";
+
+const quantity = integerIn(0, 999_999);
+
+export const lineItemsParam = list(
+  hash(
+    optional({
+      adjustable_quantity: hash({ enabled: boolean, ...optional({ maximum: quantity, minimum: quantity }) }),
+      metadata,
+      price: text,
+      price_data: priceData,
+      quantity: integerIn(1, 999_999),
+      tax_rates: taxRateIds,
+    }),
+  ),
+  100,
+);
+
+export function lineItemsFrom(
+  context: StripeContext,
+  given: z.output<typeof lineItemsParam>,
+  asked?: string,
+): LineItem[] {
+  const prices = given.map((item, at) => ({ item, at, price: priceFrom(context, item, `line_items[${at}][price]`) }));
+  const currency = asked ?? prices[0]?.price.currency ?? missingParam("line_items");
+  return prices.map(({ item, at, price }) => {
+    const param = `line_items[${at}][quantity]`;
+    const metered = price.recurring?.usage_type === "metered";
+    if (metered && item.quantity)
+      invalid("Quantity should not be specified where usage_type is `metered`. Remove quantity from `line_items`.", {
+        param,
+      });
+    if (!metered && !item.quantity)
+      invalid("Quantity is required. Add `quantity` to `line_items`.", { code: "parameter_missing", param });
+    const amount = metered ? 0 : costOf(price, item.quantity ?? 0, currency);
+    return {
+      id: newId(context, "li"),
+      object: "item",
+      adjustable_quantity: item.adjustable_quantity ? { maximum: 99, minimum: 0, ...item.adjustable_quantity } : null,
+      amount_discount: 0,
+      amount_subtotal: amount,
+      amount_tax: 0,
+      amount_total: amount,
+      currency,
+      description: productName(context, price),
+      metadata: newMetadata(item.metadata),
+      price,
+      quantity: item.quantity ?? null,
+      _taxRates: taxRatesFrom(context, item.tax_rates, `line_items[${at}][tax_rates]`) ?? [],
+    };
+  });
+}
+
+export const hasTrial = ({ _subscription: terms }: CheckoutSession): boolean =>
+  Boolean(terms?.trial_end ?? terms?.trial_period_days);
+
+/** A session with what is due today worked out: its items, less its discount, with tax and shipping. */
+export function withTotals(context: StripeContext, session: CheckoutSession): CheckoutSession {
+  if (session.mode === "setup") return session;
+  const billables = session._items.map((item) => ({
+    item,
+    amount:
+      item.price.recurring && (hasTrial(session) || item.quantity === null)
+        ? 0
+        : costOf(item.price, item.quantity ?? 0, item.currency),
+    discountable: true,
+    product: item.price.product,
+    reductions: [],
+    taxRates: item._taxRates.length > 0 ? item._taxRates : (session._defaultTaxRates ?? []),
+  }));
+  const amount_subtotal = sum(billables, ({ amount }) => amount);
+  const purchase = {
+    amount: sum(session._items, (item) => costOf(item.price, item.quantity ?? 0, item.currency)),
+    currency: session.currency ?? undefined,
+  };
+  const reductions = (session.discounts ?? []).map(({ coupon, promotion_code }) => ({
+    id: "",
+    coupon: couponFor(
+      context,
+      promotion_code ? { promotion_code } : { coupon: coupon ?? undefined },
+      session.customer,
+      purchase,
+    ),
+  }));
+  const _items = priceLines(billables, reductions, customers.get(context, session.customer ?? "")?.tax_exempt).map(
+    (line) => ({
+      ...line.item,
+      amount_discount: sum(line.discounts, ({ amount }) => amount),
+      amount_subtotal: line.amount,
+      amount_tax: sum(line.taxes, ({ amount }) => amount),
+      amount_total: line.total,
+    }),
+  );
+  const amount_shipping = session.shipping_cost?.amount_total ?? 0;
+  return {
+    ...session,
+    amount_subtotal,
+    amount_total: sum(_items, (item) => item.amount_total) + amount_shipping,
+    total_details: {
+      amount_discount: sum(_items, (item) => item.amount_discount),
+      amount_shipping,
+      amount_tax: sum(_items, (item) => item.amount_tax),
+    },
+    _items,
+  };
+}
+
+export const shippingCost = (
+  option: CheckoutSession["shipping_options"][number] | undefined,
+): CheckoutSession["shipping_cost"] =>
+  option
+    ? {
+        amount_subtotal: option.shipping_amount,
+        amount_tax: 0,
+        amount_total: option.shipping_amount,
+        shipping_rate: option.shipping_rate,
+      }
+    : null;

@@ -1,0 +1,15 @@
+import { checkoutPages } from "./checkout-page.ts";
+import { invoicePages } from "./invoice-page.ts";
+import { paymentLinkOperations } from "./payment-links.ts";
+import { portalOperations } from "./portal.ts";
+import { portalPages } from "./portal-page.ts";
+import { checkoutSessionOperations } from "./sessions.ts";
+
+export const checkout = [
+  ...checkoutPages,
+  ...invoicePages,
+  ...paymentLinkOperations,
+  ...portalPages,
+  ...portalOperations,
+  ...checkoutSessionOperations,
+];

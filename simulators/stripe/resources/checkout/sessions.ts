@@ -1,0 +1,367 @@
+import { derive } from "../../../../world/index.ts";
+import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { atMostOne, invalid, missingParam } from "../../api/errors.ts";
+import { revise } from "../../api/events.ts";
+import { created, listing, paging, sliceOf } from "../../api/lists.ts";
+import { formatMoney, minimumCharge } from "../../api/money.ts";
+import { operation, retrieval } from "../../api/operation.ts";
+import { pageUrl } from "../../api/pages.ts";
+import {
+  currency,
+  email,
+  hash,
+  list,
+  metadata,
+  newMetadata,
+  oneOf,
+  optional,
+  options,
+  type ParamsOf,
+  shipping,
+  text,
+  textUpTo,
+  timestamp,
+  url,
+} from "../../api/params.ts";
+import { task } from "../../api/resource.ts";
+import type { CheckoutSession } from "../../objects.ts";
+import { checkoutSessions, customers, paymentIntents, setupIntents } from "../../records.ts";
+import { merchantOf } from "../../settings.ts";
+import { billingMode, connectedFields } from "../billing/subscription-params.ts";
+import { refuseAutomaticTax } from "../billing/terms.ts";
+import { taxRateIds, taxRatesFrom } from "../catalog/rates.ts";
+import { DAY_SECONDS } from "../payments/balance.ts";
+import { checkConnect, connectFields } from "../payments/charges.ts";
+import { checkAmount } from "../payments/charging.ts";
+import { DEFAULT_CONFIGURATION } from "../payments/intents.ts";
+import { cancelPaymentIntent } from "../payments/payment-flow.ts";
+import { cancelSetupIntent, createSetupIntent } from "../payments/setup-flow.ts";
+import { lineItemsFrom, lineItemsParam, shippingCost, withTotals } from "./cart.ts";
+import { abandonSubscription } from "./completion.ts";
+import {
+  enabled,
+  NO_CUSTOM_TEXT,
+  pageFields,
+  paymentDataFields,
+  shippingOptionsFrom,
+  subscriptionDataFields,
+} from "./options.ts";
+
+const autoOrNever = oneOf(["auto", "never"]);
+
+const createFields = {
+  ...pageFields,
+  mode: oneOf(["payment", "setup", "subscription"]),
+  ...optional({
+    adaptive_pricing: enabled,
+    allowed_payment_method_types: list(text),
+    cancel_url: url,
+    client_reference_id: textUpTo(200),
+    currency,
+    customer: text,
+    customer_email: email,
+    customer_update: options({ address: autoOrNever, name: autoOrNever, shipping: autoOrNever }),
+    discounts: list(options({ coupon: text, promotion_code: text }), 1),
+    expires_at: timestamp,
+    line_items: lineItemsParam,
+    locale: text,
+    payment_intent_data: hash({
+      ...paymentDataFields,
+      ...connectFields,
+      ...optional({ receipt_email: email, shipping }),
+    }),
+    redirect_on_completion: oneOf(["always", "if_required", "never"]),
+    return_url: url,
+    setup_intent_data: options({ description: text, metadata }),
+    subscription_data: hash({
+      ...subscriptionDataFields,
+      ...connectedFields,
+      ...optional({ billing_mode: billingMode, default_tax_rates: taxRateIds, trial_end: timestamp }),
+    }),
+    success_url: url,
+    ui_mode: oneOf(["custom", "elements", "embedded", "embedded_page", "hosted", "hosted_page"]),
+  }),
+};
+export type SessionParams = ParamsOf<typeof createFields>;
+
+const UI_MODES = {
+  custom: "elements",
+  elements: "elements",
+  embedded: "embedded_page",
+  embedded_page: "embedded_page",
+  hosted: "hosted_page",
+  hosted_page: "hosted_page",
+} as const;
+
+const ONLY_IN = {
+  payment: ["invoice_creation", "payment_intent_data", "shipping_options"],
+  setup: ["setup_intent_data"],
+  subscription: ["subscription_data"],
+} as const;
+
+function check(context: StripeContext, params: SessionParams, hosted: boolean): void {
+  refuseAutomaticTax(context, params.automatic_tax);
+  atMostOne(params, "customer", "customer_email");
+  atMostOne(params, "allow_promotion_codes", "discounts");
+  for (const [mode, names] of Object.entries(ONLY_IN)) {
+    const param = names.find((name) => params[name] !== undefined);
+    if (param && mode !== params.mode) invalid(`You can not pass \`${param}\` in \`${params.mode}\` mode.`, { param });
+  }
+  if (params.mode === "setup" && params.line_items)
+    invalid("You can not pass `line_items` in `setup` mode.", { param: "line_items" });
+  if (params.mode === "setup" && !params.currency && !params.payment_method_types) missingParam("currency");
+  if (params.mode === "subscription" && params.customer_creation)
+    invalid("`customer_creation` can only be used in `payment` mode.", { param: "customer_creation" });
+  if (params.customer_update && !params.customer)
+    invalid("`customer_update` can only be used with `customer`.", { param: "customer_update" });
+  const misplaced = (hosted ? (["return_url"] as const) : (["cancel_url", "success_url"] as const)).find(
+    (name) => params[name],
+  );
+  if (misplaced)
+    invalid(`\`${misplaced}\` is not supported with \`ui_mode: ${params.ui_mode ?? "hosted_page"}\`.`, {
+      param: misplaced,
+    });
+  const life = (params.expires_at ?? realTime(context) + DAY_SECONDS) - realTime(context);
+  if (life < 1800 || life > DAY_SECONDS) {
+    invalid("The `expires_at` timestamp must be between 30 minutes and 24 hours from Checkout Session creation.", {
+      param: "expires_at",
+    });
+  }
+  if ((params.subscription_data?.trial_end ?? Infinity) < realTime(context) + 2 * DAY_SECONDS) {
+    invalid("The `trial_end` date has to be at least 2 days in the future.", { param: "subscription_data[trial_end]" });
+  }
+}
+
+export function checkItems({ mode, amount_total, currency, _items }: CheckoutSession): void {
+  const recurs = _items.some(({ price }) => price.recurring);
+  if (mode === "payment" && recurs)
+    invalid(
+      "You specified `payment` mode but passed a recurring price. Either switch to `subscription` mode or use only one-time prices.",
+    );
+  if (mode === "subscription" && !recurs)
+    invalid("You must provide at least one recurring price in `subscription` mode when using prices.");
+  if (
+    new Set(
+      _items.flatMap(({ price: { recurring } }) =>
+        recurring ? `${recurring.interval_count} ${recurring.interval}` : [],
+      ),
+    ).size > 1
+  ) {
+    invalid("Checkout does not support multiple prices with different billing intervals.");
+  }
+  if (mode !== "payment" || !amount_total || !currency) return;
+  if (amount_total < minimumCharge(currency)) {
+    invalid(
+      `The Checkout Session's total amount due must add up to at least ${formatMoney(minimumCharge(currency), currency)} ${currency}`,
+      { code: "amount_too_small" },
+    );
+  }
+  checkAmount(amount_total, currency);
+}
+
+export function createSession(
+  context: StripeContext,
+  params: SessionParams,
+  own: Partial<CheckoutSession> = {},
+): CheckoutSession {
+  const { mode, payment_intent_data: paymentData, payment_method_types: types } = params;
+  const ui_mode = UI_MODES[params.ui_mode ?? "hosted"];
+  const hosted = ui_mode === "hosted_page";
+  check(context, params, hosted);
+  const customer = params.customer ? customers.need(context, params.customer, "customer") : undefined;
+  const _items =
+    own._items ??
+    (mode === "setup" ? [] : lineItemsFrom(context, params.line_items ?? missingParam("line_items"), params.currency));
+  const currency = _items[0]?.currency ?? params.currency ?? null;
+  const id = newId(context, "cs_test", 58);
+  const email = customer?.email ?? params.customer_email;
+  const shipping_options = own.shipping_options ?? shippingOptionsFrom(context, params.shipping_options, currency);
+  const payment_method_types = types ?? params.allowed_payment_method_types ?? ["card", "link"];
+  const NO_INVOICE = pageFields.invoice_creation.parse({ enabled: false }) ?? null;
+
+  const session = withTotals(context, {
+    id,
+    object: "checkout.session",
+    adaptive_pricing: params.adaptive_pricing ?? { enabled: false },
+    after_expiration: null,
+    allow_promotion_codes: params.allow_promotion_codes ?? null,
+    allowed_payment_method_types: params.allowed_payment_method_types ?? null,
+    amount_subtotal: null,
+    amount_total: null,
+    automatic_tax: { enabled: false, liability: null, provider: null, status: null },
+    billing_address_collection: params.billing_address_collection ?? null,
+    branding_settings: {
+      background_color: "#ffffff",
+      border_style: "rounded",
+      button_color: "#0074d4",
+      display_name: merchantOf(context).name,
+      font_family: "default",
+      icon: null,
+      logo: null,
+    },
+    cancel_url: params.cancel_url ?? null,
+    client_reference_id: params.client_reference_id ?? null,
+    client_secret: hosted ? null : `${id}_secret_${derive(context, id).text(40)}`,
+    collected_information: customer ? { business_name: null, individual_name: null, shipping_details: null } : null,
+    consent: null,
+    consent_collection: params.consent_collection ?? null,
+    created: realTime(context),
+    currency,
+    currency_conversion: null,
+    custom_fields: (params.custom_fields ?? []).map(({ dropdown, numeric, text, ...field }) => ({
+      ...field,
+      ...(dropdown && { dropdown: { ...dropdown, value: null } }),
+      ...(numeric && { numeric: { ...numeric, value: null } }),
+      ...(text && { text: { ...text, value: null } }),
+    })),
+    custom_text: params.custom_text ?? NO_CUSTOM_TEXT,
+    customer: customer?.id ?? null,
+    customer_account: null,
+    customer_creation: customer
+      ? null
+      : (params.customer_creation ?? (mode === "subscription" ? "always" : "if_required")),
+    customer_details: email
+      ? {
+          address: null,
+          business_name: null,
+          email,
+          individual_name: null,
+          name: null,
+          phone: null,
+          tax_exempt: mode === "setup" ? null : "none",
+          tax_ids: null,
+        }
+      : null,
+    customer_email: params.customer_email ?? null,
+    discounts:
+      mode === "setup"
+        ? null
+        : (params.discounts ?? []).map((choice) => ({ coupon: null, promotion_code: null, ...choice })),
+    expires_at: params.expires_at ?? realTime(context) + DAY_SECONDS,
+    integration_identifier: null,
+    invoice: null,
+    invoice_creation: mode === "payment" ? (params.invoice_creation ?? NO_INVOICE) : null,
+    livemode: false,
+    locale: params.locale ?? null,
+    managed_payments: { enabled: false },
+    metadata: newMetadata(params.metadata),
+    mode,
+    origin_context: null,
+    payment_intent: null,
+    payment_link: null,
+    payment_method_collection: params.payment_method_collection ?? (mode === "payment" ? "if_required" : "always"),
+    payment_method_configuration_details: types ? null : DEFAULT_CONFIGURATION,
+    payment_method_options: { card: { request_three_d_secure: "automatic" } },
+    payment_method_types,
+    payment_status: mode === "setup" ? "no_payment_required" : "unpaid",
+    permissions: null,
+    phone_number_collection: params.phone_number_collection ?? { enabled: false },
+    recovered_from: null,
+    ...(!hosted && {
+      redirect_on_completion: params.redirect_on_completion ?? "always",
+      return_url: params.return_url,
+    }),
+    saved_payment_method_options: null,
+    setup_intent: null,
+    shipping_address_collection: params.shipping_address_collection ?? null,
+    shipping_cost: shippingCost(shipping_options[0]),
+    shipping_options,
+    status: "open",
+    submit_type: params.submit_type ?? null,
+    subscription: null,
+    success_url: params.success_url ?? null,
+    tax_id_collection: params.tax_id_collection,
+    total_details: null,
+    ui_mode,
+    url: hosted ? pageUrl(context, "checkout", id) : null,
+    wallet_options: null,
+    _customerUpdate: params.customer_update,
+    _defaultTaxRates: taxRatesFrom(
+      context,
+      params.subscription_data?.default_tax_rates,
+      "subscription_data[default_tax_rates]",
+    ),
+    _items,
+    _payment: paymentData && { ...paymentData, metadata: newMetadata(paymentData.metadata) },
+    _subscription: params.subscription_data,
+    _version: context.version,
+    ...own,
+  });
+  checkItems(session);
+  if (paymentData) checkConnect(context, session.amount_total ?? 0, paymentData);
+  if (mode === "setup") {
+    const data = params.setup_intent_data;
+    session.setup_intent = createSetupIntent(context, {
+      ...data,
+      customer: session.customer,
+      metadata: newMetadata(data?.metadata),
+      payment_method_types,
+      _checkout: id,
+    }).id;
+  }
+  expireLater.schedule(context, id, session.expires_at);
+  return checkoutSessions.put(context, session);
+}
+
+function expire(context: StripeContext, session: CheckoutSession): CheckoutSession {
+  const payment = paymentIntents.get(context, session.payment_intent ?? "");
+  if (payment) cancelPaymentIntent(context, payment, "expired");
+  if (session.setup_intent)
+    cancelSetupIntent(context, setupIntents.require(context, session.setup_intent), "abandoned");
+  abandonSubscription(context, session);
+  return revise(context, checkoutSessions, session, { status: "expired", url: null }, "checkout.session.expired");
+}
+
+const expireLater = task("expire_checkout", (context, id) => {
+  const session = checkoutSessions.require(context, id);
+  if (session.status === "open") expire(context, session);
+});
+
+export const checkoutSessionOperations = [
+  operation("checkout.sessions.create", "POST /v1/checkout/sessions", createFields, (context, params) =>
+    createSession(context, params),
+  ),
+
+  retrieval("checkout.sessions.retrieve", "/v1/checkout/sessions/{id}", checkoutSessions),
+
+  operation(
+    "checkout.sessions.update",
+    "POST /v1/checkout/sessions/{id}",
+    optional({ metadata }),
+    (context, params, { id }) => revise(context, checkoutSessions, checkoutSessions.need(context, id), params),
+  ),
+
+  operation("checkout.sessions.expire", "POST /v1/checkout/sessions/{id}/expire", {}, (context, _, { id }) => {
+    const session = checkoutSessions.need(context, id);
+    if (session.status !== "open")
+      invalid(
+        `Only Checkout Sessions with a status in ["open"] can be expired. This Checkout Session has a status of "${session.status}".`,
+      );
+    return expire(context, session);
+  }),
+
+  operation(
+    "checkout.sessions.listLineItems",
+    "GET /v1/checkout/sessions/{id}/line_items",
+    paging,
+    (context, params, { id, request }) => sliceOf(checkoutSessions.need(context, id)._items, params, request.path),
+  ),
+
+  listing(
+    "checkout.sessions.list",
+    "/v1/checkout/sessions",
+    checkoutSessions,
+    {
+      ...created,
+      ...optional({
+        customer: text,
+        customer_details: hash({ email: text }),
+        payment_intent: text,
+        payment_link: text,
+        status: oneOf(["complete", "expired", "open"]),
+        subscription: text,
+      }),
+    },
+    (_, { customer_details, ...match }) => ({ match: { ...match, "customer_details.email": customer_details?.email } }),
+  ),
+];

@@ -1,0 +1,176 @@
+import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { invalid, missing } from "../../api/errors.ts";
+import { revise, save } from "../../api/events.ts";
+import { created, listing } from "../../api/lists.ts";
+import { formatMoney, share } from "../../api/money.ts";
+import { operation, retrieval } from "../../api/operation.ts";
+import { metadata, newMetadata, optional, positive, text } from "../../api/params.ts";
+import { type ApplicationFee, type Charge, type FeeRefund, sublist } from "../../objects.ts";
+import { applicationFees, balanceTransactions, charges, feeRefunds } from "../../records.ts";
+import { APPLICATION_ID, asAccount, PLATFORM_ID } from "../../settings.ts";
+import { newest } from "../../views.ts";
+import { book, settle } from "../payments/balance.ts";
+
+/** Books the platform's side of a fee that a connected account's charge has already paid. */
+export function collectFee(
+  connected: StripeContext,
+  charge: Charge,
+  { amount, currency }: Pick<Charge, "amount" | "currency">,
+  origin: string | null,
+): ApplicationFee {
+  const context = asAccount(connected, PLATFORM_ID);
+  const id = newId(context, "fee");
+  const { available_on } = balanceTransactions.require(connected, charge.balance_transaction ?? "");
+  const description = `Application fee from application for ${connected.partition}`;
+  const entry = book(context, {
+    ...settle(context, amount, currency),
+    available_on,
+    description,
+    reporting_category: "platform_earning",
+    source: id,
+    type: "application_fee",
+  });
+  charges.put(connected, { ...charge, application_fee: id });
+  const fee: ApplicationFee = {
+    id,
+    object: "application_fee",
+    account: connected.partition,
+    amount,
+    amount_refunded: 0,
+    application: APPLICATION_ID,
+    balance_transaction: entry.id,
+    charge: charge.id,
+    created: realTime(context),
+    currency,
+    fee_source: { charge: charge.id, type: "charge" },
+    livemode: false,
+    originating_transaction: origin,
+    refunded: false,
+    refunds: sublist(`/v1/application_fees/${id}/refunds`, []),
+  };
+  return save(context, applicationFees, fee, "application_fee.created");
+}
+
+export function refundFee(
+  base: StripeContext,
+  fee: ApplicationFee,
+  amount: number,
+  notes?: Record<string, string> | null,
+): FeeRefund {
+  const context = asAccount(base, PLATFORM_ID);
+  const connected = asAccount(base, fee.account);
+  const earning = balanceTransactions.require(context, fee.balance_transaction ?? "");
+  const paid = balanceTransactions.require(connected, charges.require(connected, fee.charge).balance_transaction ?? "");
+  const partOf = (whole: number): number =>
+    share(whole, fee.amount_refunded + amount, fee.amount) - share(whole, fee.amount_refunded, fee.amount);
+  const returned = partOf(paid.fee_details.find(({ type }) => type === "application_fee")?.amount ?? 0);
+  const description = "REFUND FOR APPLICATION FEE";
+  book(connected, {
+    amount: returned,
+    available_on: paid.available_on,
+    currency: paid.currency,
+    description,
+    reporting_category: "fee",
+    source: fee.charge,
+    type: "adjustment",
+  });
+  const { available_on, currency } = earning;
+  const entry = book(context, {
+    amount: -partOf(earning.amount),
+    available_on,
+    currency,
+    description,
+    reporting_category: "platform_earning_refund",
+    source: fee.id,
+    type: "application_fee_refund",
+  });
+  const refund = feeRefunds.put(context, {
+    id: newId(context, "fr"),
+    object: "fee_refund",
+    amount,
+    balance_transaction: entry.id,
+    created: realTime(context),
+    currency: fee.currency,
+    fee: fee.id,
+    metadata: newMetadata(notes),
+  });
+  const amount_refunded = fee.amount_refunded + amount;
+  revise(
+    context,
+    applicationFees,
+    fee,
+    { amount_refunded, refunded: amount_refunded === fee.amount, refunds: refundsOf(context, fee) },
+    "application_fee.refunded",
+  );
+  return refund;
+}
+
+const refundsOf = (context: StripeContext, fee: ApplicationFee): ApplicationFee["refunds"] =>
+  newest(context, feeRefunds, ["fee", fee.id], fee.refunds.url);
+
+/** Refunds a charge's fee, if it has one, in the proportion that `part` is of `whole`. */
+export function refundFeeInProportion(context: StripeContext, id: string | null, part: number, whole: number): void {
+  const fee = applicationFees.get(asAccount(context, PLATFORM_ID), id ?? "");
+  const amount = fee ? Math.min(share(fee.amount, part, whole), fee.amount - fee.amount_refunded) : 0;
+  if (fee && amount > 0) refundFee(context, fee, amount);
+}
+
+function refundOf(context: StripeContext, fee: string, id: string): FeeRefund {
+  const refund = feeRefunds.need(context, id);
+  return refund.fee === applicationFees.need(context, fee).id ? refund : missing("fee refund", id, "id", 404);
+}
+
+export const applicationFeeOperations = [
+  retrieval("applicationFees.retrieve", "/v1/application_fees/{id}", applicationFees),
+  listing("applicationFees.list", "/v1/application_fees", applicationFees, {
+    ...created,
+    ...optional({ charge: text }),
+  }),
+
+  operation(
+    "applicationFees.createRefund",
+    "POST /v1/application_fees/{id}/refunds",
+    optional({ amount: positive, metadata }),
+    (context, params, { id }) => {
+      const fee = applicationFees.need(context, id);
+      const left = fee.amount - fee.amount_refunded;
+      if (left === 0) invalid(`Application fee ${id} has already been refunded.`);
+      const { amount = left } = params;
+      if (amount > left)
+        invalid(
+          `Refund amount (${formatMoney(amount, fee.currency)}) is greater than unrefunded amount on fee (${formatMoney(left, fee.currency)})`,
+          { param: "amount" },
+        );
+      return refundFee(context, fee, amount, params.metadata);
+    },
+  ),
+
+  operation(
+    "applicationFees.retrieveRefund",
+    "GET /v1/application_fees/{feeId}/refunds/{id}",
+    {},
+    (context, _, { id, parent }) => refundOf(context, parent, id),
+  ),
+
+  operation(
+    "applicationFees.updateRefund",
+    "POST /v1/application_fees/{feeId}/refunds/{id}",
+    optional({ metadata }),
+    (context, params, { id, parent }) => {
+      const refund = revise(
+        context,
+        feeRefunds,
+        refundOf(context, parent, id),
+        params,
+        "application_fee.refund.updated",
+      );
+      const fee = applicationFees.require(context, parent);
+      revise(context, applicationFees, fee, { refunds: refundsOf(context, fee) });
+      return refund;
+    },
+  ),
+
+  listing("applicationFees.listRefunds", "/v1/application_fees/{id}/refunds", feeRefunds, {}, (context, _, { id }) => ({
+    match: { fee: applicationFees.need(context, id).id },
+  })),
+];
