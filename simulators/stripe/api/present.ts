@@ -57,6 +57,9 @@ const PREFIX_BY_FIELD: Record<string, string> = {
   coupon: "coupon",
 };
 
+/** All that is left of a deleted object, unless it is a discount. */
+const isStub = ({ deleted, object }: Fields): boolean => deleted === true && object !== "discount";
+
 const cannotExpand = (path: string): never => invalid(`This property cannot be expanded (${path}).`);
 
 /** Connect's objects refer across accounts, as a transfer does to the payment that it made. */
@@ -81,7 +84,7 @@ function presentField(context: StripeContext, owner: Fields, name: string, value
 }
 
 function checkExpansions(context: StripeContext, fields: Fields, tree: Expansions): void {
-  if (fields.deleted === true) return;
+  if (isStub(fields)) return;
   const type = String(fields.object);
   for (const [name, below] of tree) {
     const value = own(fields, name);
@@ -104,7 +107,7 @@ export function present(context: StripeContext, value: unknown, tree = NONE, liv
   if (Array.isArray(value)) return value.map((item) => present(context, item, tree, live));
   if (!isRecord(value)) return value;
   const fields = { ...value };
-  if (typeof fields.object === "string" && fields.deleted !== true) {
+  if (typeof fields.object === "string" && !isStub(fields)) {
     if (live) refresh(context, fields);
     addDerived(fields);
     for (const [name, include] of Object.entries(own(INCLUDABLE, fields.object) ?? {})) {

@@ -134,8 +134,9 @@ export function grantDiscount(context: StripeContext, choice: DiscountChoice, ow
 
 /** The record stays, because invoices refer to it. */
 export function endDiscount(context: StripeContext, id: string): object {
-  emit(context, "customer.discount.deleted", discounts.require(context, id));
-  return { id, object: "discount", deleted: true };
+  const discount = discounts.require(context, id);
+  emit(context, "customer.discount.deleted", discount);
+  return { ...discount, deleted: true };
 }
 
 /** Replaces an object's discounts with those chosen, and gives their ids. No choice keeps them. */
