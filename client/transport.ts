@@ -63,7 +63,11 @@ export class Transport {
     let response: Response;
     let text: string;
     try {
-      response = await this.fetch(url, { method, headers, body: isBytes ? body : JSON.stringify(body) });
+      response = await this.fetch(url, {
+        method,
+        headers,
+        body: isBytes ? new Uint8Array(body) : JSON.stringify(body),
+      });
       text = await response.text();
     } catch (error) {
       const cause = messageOf(error instanceof Error && error.cause ? error.cause : error);

@@ -1,10 +1,14 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { packageFile } from "../client/package-files.ts";
 import { bundle, workerBundle } from "./bundles.ts";
+import { consolePage } from "./console-page.ts";
 
 rmSync(packageFile("dist", "chunks"), { recursive: true, force: true });
+
+mkdirSync(packageFile("dist"), { recursive: true });
+writeFileSync(packageFile("dist", "console.html"), await consolePage());
 
 await Promise.all([
   build({ ...workerBundle, entryPoints: ["worker/index.ts"], outfile: "dist/worker.js" }),

@@ -11,6 +11,7 @@ export const bundle: BuildOptions = {
 
 export const workerBundle: BuildOptions = {
   ...bundle,
+  loader: { ".html": "text" },
   conditions: ["workerd", "worker"],
   external: ["cloudflare:*", "node:*"],
   plugins: [

@@ -17,5 +17,6 @@ export interface EdgeHost {
   soleSession?(): string | undefined;
   /** Opens a WebSocket to a session, on hosts that have them. */
   upgrade?(sessionId: string, call: ServiceCall | ControlCall): Promise<Response | undefined>;
+  consolePage?: string;
   log(event: Record<string, unknown>): void;
 }

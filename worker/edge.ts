@@ -12,11 +12,21 @@ import { sessionRoutes } from "./session-routes.ts";
 
 const CONTROL_PATH = /^\/(sessions|services|health|openapi\.json|console)(\/|$)/;
 
+/** The page carries the rest of its policy itself. A window that a world's page opens here gets no handle on it. */
+const CONSOLE_HEADERS = {
+  "content-security-policy": "frame-ancestors 'none'",
+  "cross-origin-opener-policy": "same-origin",
+  "referrer-policy": "no-referrer",
+};
+
 function controlApp(host: EdgeHost): Hono {
   return new Hono({ strict: false })
-    .get("/", () => toResponse(json({ name: "worldlet", version: VERSION, openapi: "/openapi.json" })))
+    .get("/", () =>
+      toResponse(json({ name: "worldlet", version: VERSION, openapi: "/openapi.json", console: "/console" })),
+    )
     .get("/health", () => toResponse(json({ ok: true, status: "ok", version: VERSION })))
     .get("/openapi.json", () => toResponse(json(openApiDocument())))
+    .get("/console", (c) => (host.consolePage ? c.html(host.consolePage, 200, CONSOLE_HEADERS) : c.notFound()))
     .route("/services", catalogueRoutes(host.catalogue))
     .route("/sessions", sessionRoutes(host))
     .notFound(async (c) => {

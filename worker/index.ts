@@ -1,3 +1,4 @@
+import consolePage from "../dist/console.html";
 import { type Env, platformOf } from "../durable-objects/platform.ts";
 import { createEdge } from "./edge.ts";
 
@@ -9,7 +10,7 @@ const edges = new WeakMap<Env, ReturnType<typeof createEdge>>();
 
 const handler = {
   fetch(request: Request, env: Env): Promise<Response> {
-    const edge = edges.get(env) ?? createEdge(platformOf(env));
+    const edge = edges.get(env) ?? createEdge({ ...platformOf(env), consolePage });
     edges.set(env, edge);
     return edge(request);
   },

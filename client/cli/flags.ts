@@ -25,9 +25,6 @@ export function namedValue(text: string, earlier: Record<string, string> = {}): 
   return { ...earlier, [text.slice(0, at)]: text.slice(at + 1) };
 }
 
-export const shellQuoted = (text: string): string =>
-  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
 }

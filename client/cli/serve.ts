@@ -13,6 +13,7 @@ async function serve(options: LocalOptions): Promise<void> {
   console.log(
     `  curl -X POST ${server.url}/sessions${needsKey ? ' -H "Authorization: Bearer $WORLDLET_API_KEY"' : ""}\n`,
   );
+  console.log(`Or open ${server.url}/console`);
   // Ctrl-C reaches workerd as well, and may end it before the signal is seen here.
   const crashed = server.exited.then(() => new Promise<"crashed">((resolve) => setTimeout(resolve, 100, "crashed")));
   const cause = await Promise.race([stopping, crashed]);

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { isRecord } from "../../world/json.ts";
 import { readInputJson } from "../input-file.ts";
 import type { CopyInput, Session } from "../session.ts";
+import { shellQuoted } from "../shell.ts";
 import {
   connect,
   openSession,
@@ -11,7 +12,7 @@ import {
   withServerFlags,
   withSessionFlags,
 } from "./connect.ts";
-import { namedValue, printJson, printTable, shellQuoted, wholeNumber } from "./flags.ts";
+import { namedValue, printJson, printTable, wholeNumber } from "./flags.ts";
 import { forgetToken, rememberToken } from "./tokens.ts";
 import { sessionInputOf, type WorldFlags, withWorldFlags } from "./world-flags.ts";
 

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { shellQuoted } from "../../../client/shell.ts";
+import { valueAt } from "../../../world/json.ts";
+import { connect } from "../credentials.ts";
+import { useLoaded } from "../hooks.ts";
+import type { ViewProps } from "../newest.ts";
+import { Browser, Code, Waiting } from "../parts.tsx";
+import { snippetFor } from "../snippets.ts";
+
+function Fidelity({ fidelity }: { fidelity: unknown }): VNode {
+  const figure = (path: string): unknown => valueAt(fidelity, path);
+  if (!fidelity) return <p class="quiet">No fidelity figures are published for this service.</p>;
+  const score = figure("replay.score");
+  const facts = {
+    Operations: `${figure("operations.simulated")} of ${figure("operations.total")} simulated`,
+    "Replay of real traffic":
+      typeof score === "number"
+        ? `${(100 * score).toFixed(1)}%: ${figure("replay.matched")} matched, ${figure("replay.mismatched")} mismatched, ${figure("replay.unsupported")} unsupported, ${figure("replay.blocked")} blocked`
+        : "too few recordings for a score",
+    Contract: `${figure("contract.violating")} violations of ${figure("contract.source")}`,
+    "Verified live": String(figure("lastVerifiedLive") ?? "never"),
+  };
+  return (
+    <>
+      <table>
+        <tbody>
+          {Object.entries(facts).map(([name, text]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>{text}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <details>
+        <summary>Known divergences</summary>
+        <pre>{JSON.stringify(figure("divergences"), null, 2)}</pre>
+      </details>
+    </>
+  );
+}
+
+export function Services({ session }: ViewProps): VNode {
+  const variables = Object.entries(session.env).map(([name, value]) => `export ${name}=${shellQuoted(value)}`);
+  return (
+    <Waiting for={useLoaded(() => connect().services.list(), [], { live: false })}>
+      {(catalogue) => {
+        const entryOf = (service: string): (typeof catalogue)[number] | undefined =>
+          catalogue.find(({ name }) => name === service);
+        return (
+          <Browser
+            label="Services"
+            items={Object.entries(session.services)}
+            empty="This session has no service."
+            keyOf={([name]) => name}
+            row={([name]) => <span class="main">{entryOf(name)?.title ?? name}</span>}
+            detail={([name, connection]) => (
+              <>
+                <h2>{entryOf(name)?.title ?? name}</h2>
+                <Fidelity fidelity={entryOf(name)?.fidelity} />
+                <Code title="Snippet" value={snippetFor(name, connection)} />
+                <Code title="MCP" value={session.mcpUrl} />
+                <Code title="Environment" value={variables.join("\n")} />
+              </>
+            )}
+          />
+        );
+      }}
+    </Waiting>
+  );
+}
