@@ -1,14 +1,17 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/** These need more than Node, so each runs apart, by `--mode`. */
+const SEPARATE_SUITES = ["browser", "python", "install"];
+
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/browser/**", "test/python/**", "test/fixtures/**"],
+    ...(SEPARATE_SUITES.includes(mode)
+      ? { include: [`test/${mode}/*.test.ts`], maxWorkers: 1 }
+      : { include: ["test/**/*.test.ts"], exclude: [`test/{fixtures,${SEPARATE_SUITES}}/**`], maxWorkers: 2 }),
     globalSetup: "test/support/global-setup.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Files share a worker, so that each simulator and SDK is loaded once.
     isolate: false,
-    maxWorkers: 2,
   },
-});
+}));

@@ -44,7 +44,7 @@ export const uploadKey = (owner: string, hash: string): string => `${owner}/${ha
 /** Native, since uploads run to megabytes. */
 export async function hashOf(data: string | Uint8Array): Promise<string> {
   return bytesToHex(
-    new Uint8Array(await crypto.subtle.digest("SHA-256", typeof data === "string" ? utf8(data) : new Uint8Array(data))),
+    new Uint8Array(await crypto.subtle.digest("SHA-256", new Uint8Array(typeof data === "string" ? utf8(data) : data))),
   );
 }
 

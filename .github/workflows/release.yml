@@ -19,6 +19,7 @@ jobs:
           cache: npm
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   probe:

@@ -17,4 +17,4 @@ jobs:
       - run: npm ci
       - run: npx worldlet probe --service stripe --target https://api.stripe.com
         env:
-          STRIPE_API_KEY: ${{ secrets.STRIPE_TEST_KEY }}
+          STRIPE_PROBE_KEY: ${{ secrets.STRIPE_TEST_KEY }}

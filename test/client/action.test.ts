@@ -1,0 +1,96 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { startLocal, Worldlet } from "../../client/index.ts";
+import { packageFile } from "../../client/package-files.ts";
+import { newGitHub } from "../support/github.ts";
+import { eventually, isAlive, scratchFolder, startProgram } from "../support/processes.ts";
+
+/** Runs one of the action's scripts as a runner would, and reads back the files that it wrote. */
+async function runStep(script, inputs, env = {}, event = {}) {
+  const folder = scratchFolder({ env: "", output: "", state: "", event: JSON.stringify(event) });
+  const files = {
+    GITHUB_ENV: "env",
+    GITHUB_OUTPUT: "output",
+    GITHUB_STATE: "state",
+    GITHUB_EVENT_PATH: "event",
+    RUNNER_TEMP: "",
+  };
+  const variables = Object.fromEntries([
+    ...Object.entries(files).map(([name, file]) => [name, join(folder, file)]),
+    ...Object.entries(inputs).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]),
+  ]);
+  const result = await startProgram(process.execPath, [packageFile("action", script)], {
+    env: { GITHUB_REPOSITORY: "fernhill/app", GITHUB_JOB: "test", ...variables, ...env },
+  }).finished;
+  const read = (file) =>
+    Object.fromEntries(
+      Array.from(
+        readFileSync(join(folder, file), "utf8").matchAll(/^(.+)<<(.+)\n([\s\S]*?)\n\2$/gm),
+        ([, name, , value]) => [name, value],
+      ),
+    );
+  const masked = Array.from(result.stdout.matchAll(/^::add-mask::(.*)$/gm), ([, secret]) => secret);
+  const state = Object.fromEntries(Object.entries(read("state")).map(([name, value]) => [`STATE_${name}`, value]));
+  return { ...result, env: read("env"), output: read("output"), state, masked };
+}
+
+test("preview keeps one session and one comment for a pull request, and deletes the session on close", async () => {
+  await using deployment = await startLocal({ apiKey: "team-key" });
+  const github = await newGitHub();
+  const { pull_number: number } = await github.openPull("feature", "a.txt", "a");
+  const { url, token } = github.world.services.github;
+  const inputs = {
+    mode: "preview",
+    url: deployment.url,
+    "api-key": "team-key",
+    "github-token": token,
+    services: "stripe, github",
+  };
+  const run = (action) => runStep("main.js", inputs, { GITHUB_API_URL: url }, { action, pull_request: { number } });
+  const comments = async () => (await github.api.issues.listComments({ issue_number: number })).map(({ body }) => body);
+
+  const [opened, pushed] = [await run("opened"), await run("synchronize")];
+  expect([opened.code, pushed.env]).toEqual([0, opened.env]);
+  expect(pushed.output["expires-at"] > opened.output["expires-at"]).toBe(true);
+  const [listed] = await deployment.sessions.list({ name: `fernhill/app#${number}` });
+  expect((await deployment.sessions.get(listed.id)).toJSON().clock.mode).toBe("real");
+  expect(Date.parse(listed.expiresAt) - Date.now()).toBeGreaterThan(6 * 86_400_000);
+  expect(opened.masked).toEqual(
+    expect.arrayContaining(["team-key", listed.id, opened.env.WORLDLET_TOKEN, opened.env.STRIPE_SECRET_KEY]),
+  );
+  expect(Object.keys(opened.env).filter((name) => /^(GITHUB|GH)_/.test(name))).toEqual([]);
+  expect(await comments()).toEqual([expect.stringContaining("a sandbox of stripe, github")]);
+  for (const secret of opened.masked) expect((await comments())[0]).not.toContain(secret);
+
+  await run("closed");
+  expect([await deployment.sessions.list(), await comments()]).toEqual([[], [expect.stringContaining("deleted")]]);
+});
+
+test("job gives each shard a session and a seed of its own, and tears it down", async () => {
+  await using deployment = await startLocal({ apiKey: "team-key" });
+  const inputs = { url: deployment.url, "api-key": "team-key" };
+  const shards = await Promise.all(["0", "1", "1"].map((shard) => runStep("main.js", { ...inputs, shard })));
+  const [first, second, repeated] = shards.map(({ output }) => output.seed);
+  expect([first === second, second === repeated, (await deployment.sessions.list()).length]).toEqual([false, true, 3]);
+  for (const { state } of shards) await runStep("post.js", inputs, state);
+  expect(await deployment.sessions.list()).toEqual([]);
+  expect(await runStep("main.js", { ...inputs, "api-key": "wrong" })).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/::error::.* 401/),
+  });
+});
+
+test("job starts a server when it is given no URL, and stops it afterwards", async () => {
+  const { env, state } = await runStep("main.js", { options: '{"preset": "empty"}' });
+  try {
+    const session = await new Worldlet({ url: env.WORLDLET_URL }).sessions.get(
+      env.WORLDLET_SESSION,
+      env.WORLDLET_TOKEN,
+    );
+    expect(session.toJSON().preset).toBe("empty");
+  } finally {
+    await runStep("post.js", {}, state);
+  }
+  await eventually(() => expect(isAlive(Number(state.STATE_pid))).toBe(false));
+});
