@@ -1,11 +1,7 @@
 import type { Volatile } from "../client/fidelity/replay/adapter.ts";
 
-/** A field of a GitHub user or organisation, where it is read whole. */
-const ofAccount = (field: string): string[] => [
-  `users.get*.${field}`,
-  `orgs.get.${field}`,
-  `teams.*.organization.${field}`,
-];
+/** A field of a GitHub user or organisation, wherever it is shown. */
+const ofAccount = (field: string): string[] => [`users.get*.${field}`, `orgs.get.${field}`, `organization.${field}`];
 
 /**
  * Every value that replay does not compare. Its JSON type is still compared, and so is the value itself if a request

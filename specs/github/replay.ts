@@ -108,22 +108,47 @@ function gitIdentity(scenario: Exchange[]): object {
   return author ? { name: author.name, email: author.email } : {};
 }
 
-/** GitHub changed these defaults for all accounts. */
-const MAIN_SINCE = Date.UTC(2020, 9, 1);
+/** The account's setting for the name of a first branch, as the repositories that are new in a recording show it. */
+function settingsOf(scenario: Exchange[]): object {
+  const fresh = madeElsewhere(scenario, replay);
+  const isNew = (exchange: Exchange): boolean =>
+    /^\/(user|orgs\/[^/]+)\/repos$/.test(pathOf(exchange.request)) ||
+    fresh.includes(name("repository", valueAt(jsonOf(exchange.response), "full_name")));
+  const branch = scenario
+    .filter(isNew)
+    .map(({ response }) => valueAt(jsonOf(response), "default_branch"))
+    .find(isText);
+  return { default_repository_branch: branch };
+}
+
 const AUTOMATIC_WATCHING_UNTIL = Date.UTC(2025, 4, 1);
 
-const settingsAt = ([first]: Exchange[]): object =>
-  first && first.at < MAIN_SINCE ? { default_repository_branch: "master" } : {};
+/** The tokens of each world's accounts, by login. */
+const tokens = new WeakMap<Stage["world"], Map<string, string>>();
 
-const recorders = new WeakMap<Stage["world"], { login: string; token: string }>();
-const headersOf = ({ world }: Stage): Record<string, string> => ({
-  authorization: `Bearer ${recorders.get(world)?.token}`,
-});
+/** Someone who publicises a membership can only be its holder. */
+const recorderOf = (scenario: Exchange[]): string =>
+  signedIn(scenario) ??
+  scenario
+    .map(({ request }) => request.method === "PUT" && /\/public_members\/([^/]+)$/.exec(pathOf(request))?.[1])
+    .find(isText) ??
+  "recorder";
+
+/** An account is made when it first acts. */
+async function headersOf({ world, scenario }: Stage, login = recorderOf(scenario)): Promise<Record<string, string>> {
+  const known = tokens.get(world) ?? new Map<string, string>();
+  tokens.set(world, known);
+  if (!known.has(login)) {
+    const account = { login, ...(known.size === 0 && gitIdentity(scenario)), ...settingsOf(scenario) };
+    known.set(login, (await world.act<{ token: string }>("github", "create_user", account)).token);
+  }
+  return { authorization: `Bearer ${known.get(login)}` };
+}
 
 async function callAsRecorder(stage: Stage, method: string, path: string, body?: object): Promise<number> {
   const response = await stage.world.fetch(`${stage.world.services.github?.url}${path}`, {
     method,
-    headers: headersOf(stage),
+    headers: await headersOf(stage),
     body: JSON.stringify(body),
   });
   await response.arrayBuffer();
@@ -150,10 +175,11 @@ async function makeUnrecordedRepository(stage: Stage, exchange: Exchange): Promi
   const firstUse = scenario.find((other) => other.response.status < 400 && needs(other).includes(wanted));
   if (firstUse !== exchange || !madeElsewhere(scenario, replay).includes(wanted)) return;
   if (scenario.some((other) => name("repository", repositoryMadeBy(other)) === wanted)) return;
-  const login = recorders.get(world)?.login;
+  const login = recorderOf(scenario);
   if ((await callAsRecorder(stage, "GET", `/users/${owner}`)) === 404) {
-    await world.act("github", "create_organization", { login: owner, owner: login, ...settingsAt(scenario) });
+    await world.act("github", "create_organization", { login: owner, owner: login, ...settingsOf(scenario) });
   }
+
   await callAsRecorder(stage, "POST", owner === login ? "/user/repos" : `/orgs/${owner}/repos`, {
     name: repository,
     auto_init: true,
@@ -178,15 +204,10 @@ export const replay: ReplayAdapter = {
     [signedIn(scenario), ...organisations(scenario)].filter(isText).map((login) => name("account", login)),
 
   /** Makes the recorder's account and organisations. It owns the first of them. */
-  async prepare({ scenario, world }) {
-    const login = signedIn(scenario) ?? "recorder";
-    const settings = settingsAt(scenario);
-    const { token } = await world.act<{ token: string }>("github", "create_user", {
-      login,
-      ...gitIdentity(scenario),
-      ...settings,
-    });
-    recorders.set(world, { login, token });
+  async prepare(stage) {
+    const { scenario, world } = stage;
+    const [login, settings] = [recorderOf(scenario), settingsOf(scenario)];
+    await headersOf(stage);
     for (const [index, org] of organisations(scenario).entries()) {
       await world.act("github", "create_organization", {
         login: org,
@@ -199,6 +220,12 @@ export const replay: ReplayAdapter = {
   async before(stage, exchange) {
     await makeUnrecordedRepository(stage, exchange);
     await watchNewRepository(stage, stage.scenario[stage.scenario.indexOf(exchange) - 1]);
-    return exchange.response.status === 401 ? undefined : headersOf(stage);
+    // A recording may hold two people's calls. Whoever a new issue or comment is credited to sent it.
+    const author =
+      exchange.request.method === "POST" &&
+      /\/(issues|comments)$/.test(pathOf(exchange.request)) &&
+      valueAt(jsonOf(exchange.response), "user");
+    const other = isRecord(author) && author.type === "User" && isText(author.login) ? author.login : undefined;
+    return exchange.response.status === 401 ? undefined : headersOf(stage, other);
   },
 };

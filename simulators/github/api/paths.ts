@@ -1,7 +1,13 @@
+import routes from "../../../specs/github/routes.json" with { type: "json" };
 import { type ApiRequest, SELF } from "../../../world/index.ts";
 
 /** Marks an id where a route has a name. No login, slug or repository name can hold it. */
 export const BY_ID = "~";
+
+/** The first segments of the API's paths, as a pattern. Any other is an account's, since the web shares the origin. */
+export const API_ROOTS = [
+  ...new Set(["api", "graphql", "projects", ...routes.flatMap(({ path }) => path.split("/")[1] || [])]),
+].join("|");
 
 const ENTERPRISE = /^\/api\/(v3|uploads)(?=\/|$)/;
 
@@ -13,6 +19,13 @@ const ALIASES: [RegExp, string][] = [
   [/^\/organizations\/(\d+)(?!\d|\/(settings|org-properties))/, `/orgs/${BY_ID}$1`],
   [/^\/teams\/(\d+)/, `/orgs/${BY_ID}/teams/${BY_ID}$1`],
   [/^\/user\/(\d+)\/(?=.)/, `/users/${BY_ID}$1/`],
+  // A file's `download_url` has only the ref and the path after the repository.
+  [
+    new RegExp(
+      `^(/(?!(?:${API_ROOTS})/)[^/]+/[^/]+)/(?!raw/|info/refs$|pull/\\d|releases/download/|legacy\\.)(?=[^/]+/.)`,
+    ),
+    "$1/raw/",
+  ],
   // These routes end in a placeholder that may be empty.
   [/^(\/repos\/[^/]+\/[^/]+\/(?:contents|tarball|zipball|git\/matching-refs))\/?$/, "$1/%2F"],
 ];
@@ -23,8 +36,6 @@ export const normalizePath = (path: string): string =>
 /** The id in a placeholder that `normalizePath` filled, if it holds one. */
 export const idIn = (value: string): string | undefined => (value.startsWith(BY_ID) ? value.slice(1) : undefined);
 
-export const API_ROOTS =
-  "api|app|apps|gists|graphql|installation|orgs|organizations|repos|repositories|search|teams|user|users";
 const API_LINK = new RegExp(`${SELF.replaceAll(".", "\\.")}(?=/(?!api/)(${API_ROOTS})[/?"{])`, "g");
 
 /** A client that calls under `/api/v3` expects the API's links to lie there too. */

@@ -13,7 +13,13 @@ export interface Edit {
 export const linesOf = (data: Uint8Array): string[] => strFromU8(data, true).match(/[^\n]*\n|[^\n]+/g) ?? [];
 export const bytesOf = (lines: readonly string[]): Uint8Array => strToU8(lines.join(""), true);
 
-export function editsBetween(before: string[], after: string[]): Edit[] {
+/** A file's lines, each marked if the other file lacks it. */
+interface Side {
+  lines: string[];
+  changed: boolean[];
+}
+
+function compare(before: string[], after: string[]): [Side, Side] {
   // Lines on one side only can match nothing. Leaving them out keeps a large rewrite cheap.
   const shared = (lines: string[], other: Set<string>): number[] =>
     lines.flatMap((line, at) => (other.has(line) ? [at] : []));
@@ -22,19 +28,61 @@ export function editsBetween(before: string[], after: string[]): Edit[] {
     comparator: (a, b) => before[a] === after[b],
     maxEditLength: GIT_LIMITS.editLines,
   });
-  const edits: Edit[] = [];
-  let [start, from, oldAt, freshAt] = [0, 0, 0, 0];
-  const match = (end: number, to: number): void => {
-    if (end > start || to > from) edits.push({ start, end, lines: after.slice(from, to) });
-    [start, from] = [end + 1, to + 1];
+  const sideOf = (lines: string[], compared: number[], skipped: "added" | "removed"): Side => {
+    const changed = lines.map(() => true);
+    let at = 0;
+    for (const change of changes?.filter((each) => !each[skipped]) ?? []) {
+      if (!change.added && !change.removed)
+        for (const line of compared.slice(at, at + change.count)) changed[line] = false;
+      at += change.count;
+    }
+    return { lines, changed };
   };
-  for (const { added, removed, count } of changes ?? []) {
-    for (let step = 0; step < count && !added && !removed; step++)
-      match(old[oldAt + step] ?? 0, fresh[freshAt + step] ?? 0);
-    if (!added) oldAt += count;
-    if (!removed) freshAt += count;
+  return [sideOf(before, old, "added"), sideOf(after, fresh, "removed")];
+}
+
+/**
+ * Among repeated lines, a run of changes can often lie in several places. Git joins runs where it can, and then prefers
+ * the last place that faces a change in the other file, or else the last of all. Which merges conflict depends on it.
+ */
+function settle({ lines, changed }: Side, other: Side): void {
+  const facing = new Set<number>();
+  let kept = 0;
+  for (const isChanged of other.changed) isChanged ? facing.add(kept) : kept++;
+  let [start, end, keptBefore] = [0, 0, 0];
+  const slide = (step: 1 | -1): void => {
+    changed[step > 0 ? start : end - 1] = false;
+    changed[step > 0 ? end : start - 1] = true;
+    [start, end, keptBefore] = [start + step, end + step, keptBefore + step];
+    while (changed[start - 1]) start--;
+    while (changed[end]) end++;
+  };
+  for (; start < lines.length; start = end + 1, keptBefore++) {
+    for (end = start; changed[end]; ) end++;
+    let preferred: number | undefined;
+    for (let size = 0; size !== end - start; ) {
+      size = end - start;
+      while (start > 0 && lines[start - 1] === lines[end - 1]) slide(-1);
+      for (preferred = undefined; ; slide(1)) {
+        if (facing.has(keptBefore)) preferred = end;
+        if (lines[start] !== lines[end]) break;
+      }
+    }
+    while (end > (preferred ?? end)) slide(-1);
   }
-  match(before.length, after.length);
+}
+
+export function editsBetween(before: string[], after: string[]): Edit[] {
+  const [old, fresh] = compare(before, after);
+  settle(old, fresh);
+  settle(fresh, old);
+  const edits: Edit[] = [];
+  for (let end = 0, to = 0; end < before.length || to < after.length; end++, to++) {
+    const [start, from] = [end, to];
+    while (old.changed[end]) end++;
+    while (fresh.changed[to]) to++;
+    if (end > start || to > from) edits.push({ start, end, lines: after.slice(from, to) });
+  }
   return edits;
 }
 

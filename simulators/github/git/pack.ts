@@ -12,9 +12,13 @@ const INFLATE_CHUNK = 4096;
 
 function adler32(data: Uint8Array): number {
   let [low, high] = [1, 0];
-  for (const byte of data) {
-    low = (low + byte) % 65_521;
-    high = (high + low) % 65_521;
+  // The sums stay exact for this long between divisions.
+  for (let start = 0; start < data.length; start += 3800) {
+    for (let at = start; at < start + 3800 && at < data.length; at++) {
+      low += data[at] ?? 0;
+      high += low;
+    }
+    [low, high] = [low % 65_521, high % 65_521];
   }
   return high * 65_536 + low;
 }

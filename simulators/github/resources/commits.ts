@@ -36,7 +36,11 @@ import { gitCommitView } from "./git-data.ts";
 import { commitNamed, requireCommits, resolve } from "./refs.ts";
 import { userView } from "./users.ts";
 
+/** The account that commits on people's behalf. */
+const WEB_FLOW: Who = { id: 19_864_447, login: "web-flow", type: "User" };
+
 export function accountOf(context: Context, { email }: Identity): Who | undefined {
+  if (email === "noreply@github.com") return WEB_FLOW;
   const id = /^(\d+)\+.*@users\.noreply\.github\.com$/.exec(email)?.[1];
   if (!id) return users.find(context, "email", email.toLowerCase());
   return users.get(context, id) ?? apps.all(context).find(({ bot }) => String(bot.id) === id)?.bot;

@@ -200,11 +200,10 @@ export const contentOperations: Operation[] = [
 
   download("downloads.tarball", "/legacy.tar.gz/{ref+}", (context) => archive(context, tarball, "application/x-gzip")),
   download("downloads.zipball", "/legacy.zip/{ref+}", (context) => archive(context, zipball, "application/zip")),
-  download("downloads.file", "/{place+}", sendFile),
   // A gist's files lie under its owner and id, as a repository's do.
   auxiliary(
     operation(
-      "downloads.raw",
+      "downloads.file",
       "GET /{owner}/{repo}/raw/{place+}",
       {},
       (context) => gistFile(context) ?? sendFile(readableRepo(context)),

@@ -32,9 +32,15 @@ const gitOf = (context: Context, gist: Gist): Git => new Git(context, gist._netw
 const urlOf = ({ id }: { id: string }): string => `${SELF}/gists/${id}`;
 
 const TEXT_TYPES: Record<string, [type: string, language: string]> = {
+  txt: ["text/plain", "Text"],
   md: ["text/markdown", "Markdown"],
   json: ["application/json", "JSON"],
-  txt: ["text/plain", "Text"],
+  html: ["text/html", "HTML"],
+  css: ["text/css", "CSS"],
+  py: ["application/x-python", "Python"],
+  rb: ["application/x-ruby", "Ruby"],
+  sh: ["application/x-sh", "Shell"],
+  yml: ["text/x-yaml", "YAML"],
 };
 
 function gistView(context: Context, gist: Gist, withContent = false): object {

@@ -1,4 +1,5 @@
 import { atLeast, grantedRole, teamsOf } from "../api/access.ts";
+import { appNamed } from "../api/auth.ts";
 import { keyIn, type RepoContext } from "../api/context.ts";
 import { lastOfEach } from "../api/lists.ts";
 import { commitsBetween, isFastForward } from "../git/history.ts";
@@ -26,8 +27,9 @@ export type Verdict = "passing" | "pending" | "failing";
 
 /** The latest result of each status context and check run of a commit. */
 export function verdictsOn(context: RepoContext, sha: string): { name: string; appId?: number; verdict: Verdict }[] {
-  const fromStatuses = latestStatuses(context, sha).map(({ context: name, state }) => ({
+  const fromStatuses = latestStatuses(context, sha).map(({ context: name, state, creator }) => ({
     name,
+    appId: creator.type === "Bot" ? appNamed(context).id : undefined,
     verdict: state === "success" ? ("passing" as const) : state === "pending" ? state : ("failing" as const),
   }));
   const fromRuns = latestRuns(checkRuns.all(context, { where: ["commit", keyIn(context, sha)] })).map(
@@ -49,9 +51,7 @@ function checkBlocker(
   if (!rules) return undefined;
   const results = outdated && rules.strict ? [] : verdictsOn(context, sha);
   const unmet = rules.checks.flatMap(({ context: name, app_id }) => {
-    const own = results.filter(
-      (result) => result.name === name && (app_id === null || (result.appId ?? app_id) === app_id),
-    );
+    const own = results.filter((result) => result.name === name && (app_id === null || result.appId === app_id));
     const state = own.length === 0 ? "expected" : own.find(({ verdict }) => verdict !== "passing")?.verdict;
     return state ? [{ name, state }] : [];
   });

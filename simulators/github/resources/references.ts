@@ -1,4 +1,5 @@
 import type { Context } from "../../../world/index.ts";
+import { SELF } from "../../../world/index.ts";
 import { atLeast, enter, findRepo } from "../api/access.ts";
 import { type RepoContext, sameName } from "../api/context.ts";
 import { lastOfEach } from "../api/lists.ts";
@@ -9,7 +10,7 @@ import { homeOf } from "./issue-views.ts";
 import { eventsOf } from "./timeline.ts";
 
 /** `#12`, `GH-12`, `owner/repo#12`, or an issue's address. */
-const REFERENCE = String.raw`(?:(?<![\w/&])(?:#|GH-)|(?<![\w.-])(?:https?://\S{1,200}?/)?([\w-]{1,39}/[\w.-]{1,100})(?:#|/(?:issues|pull)/))(\d{1,9})\b`;
+const REFERENCE = String.raw`(?:(?<![\w/&])(?:#|GH-)|(?<![\w./-])(?:(?:${SELF}|https?://github\.(?:com|localhost))/)?([\w-]{1,39}/[\w.-]{1,100})(?:#|/(?:issues|pull)/))(\d{1,9})\b`;
 const MENTIONS = new RegExp(REFERENCE, "gi");
 const CLOSINGS = new RegExp(String.raw`\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+${REFERENCE}`, "gi");
 const MOST_REFERENCES = 50;
@@ -20,10 +21,12 @@ function prose(text: string): string {
 }
 
 function referenced(context: RepoContext, pattern: RegExp, text: string | null): Issue[] {
-  const found = [...prose(text ?? "").matchAll(pattern)].slice(0, MOST_REFERENCES).flatMap(([, fullName, number]) => {
-    const repo = fullName ? findRepo(context, fullName) : context.repo;
-    return (repo && findIssue(repo === context.repo ? context : enter(context, repo), Number(number))) ?? [];
-  });
+  const found = [...prose(context.conceal(text ?? "")).matchAll(pattern)]
+    .slice(0, MOST_REFERENCES)
+    .flatMap(([, fullName, number]) => {
+      const repo = fullName ? findRepo(context, fullName) : context.repo;
+      return (repo && findIssue(repo === context.repo ? context : enter(context, repo), Number(number))) ?? [];
+    });
   return lastOfEach(found, ({ id }) => id);
 }
 

@@ -30,6 +30,8 @@ import {
 } from "../api/params.ts";
 import { BY_ID } from "../api/paths.ts";
 import { type Answer, respond } from "../api/replies.ts";
+import { EMPTY_TREE } from "../git/objects.ts";
+import { editFiles } from "../git/trees.ts";
 import {
   assets,
   collaborators,
@@ -49,8 +51,8 @@ import { environmentScope } from "./deployments.ts";
 import { emit, repoScope } from "./events.ts";
 import { addDefaultLabels } from "./labels.ts";
 import { closePullsOn } from "./pull-sync.ts";
-import { commitFiles } from "./pushes.ts";
-import { branchesOf, branchTip } from "./refs.ts";
+import { moveRef, webCommit } from "./pushes.ts";
+import { branchesOf, branchRef, branchTip } from "./refs.ts";
 import { assetFile } from "./releases.ts";
 import { fullRepoView, listedRepo, repoSummary } from "./repository-views.ts";
 import { deleteScope } from "./scopes.ts";
@@ -185,7 +187,10 @@ function create(call: Call, owner: Who, { auto_init, team_id, ...params }: Param
   if (team_id)
     grantRepo(context, findTeam(context, owner, `${BY_ID}${team_id}`) ?? invalid("Repository", "team_id"), repo);
   const readme = repo.description ? `# ${repo.name}\n${repo.description}\n` : `# ${repo.name}`;
-  if (auto_init) commitFiles(context, repo.default_branch, "Initial commit", [["README.md", readme]]);
+  if (auto_init) {
+    const tree = editFiles(context.git, EMPTY_TREE, [["README.md", readme]]);
+    moveRef(context, branchRef(repo.default_branch), webCommit(context, tree, [], "Initial commit").sha);
+  }
   return fullRepoView(context, repo);
 }
 

@@ -201,7 +201,7 @@ export function fullRepoView(context: GitHubContext, repo: Repository): object {
     ...listedRepo(context, repo),
     temp_clone_token: "",
     ...(atLeast(role, "write") && mergeSettingsOf(repo)),
-    template_repository: template ? repoView(context, template) : null,
+    template_repository: template ? listedRepo(context, template) : null,
     ...(repo.owner.type === "Organization" && { custom_properties: {}, organization: userView(repo.owner) }),
     ...(parent && source && { parent: repoView(context, parent), source: repoView(context, source) }),
     ...(role === "admin" && { security_and_analysis: securityOf(repo) }),

@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffCommits, formatDiff } from "../../../simulators/github/git/diff.ts";
+import { editsBetween } from "../../../simulators/github/git/lines.ts";
 import { mergeCommits } from "../../../simulators/github/git/merge.ts";
 import { EMPTY_TREE } from "../../../simulators/github/git/objects.ts";
 import { readPack, writePack } from "../../../simulators/github/git/pack.ts";
@@ -117,6 +118,39 @@ test("after criss-cross merges, the base is the merge of both bases", () => {
   expect([mine, gits === "conflict"]).toEqual([gits, false]);
   const [one, two] = [commit({ a: "1" }, root), commit({ a: "2" }, root)];
   expect(bothMerges(commit({ a: "1" }, one, two), commit({ a: "2" }, two, one))).toEqual(["conflict", "conflict"]);
+});
+
+test("among repeated lines, a change is placed where git places it", () => {
+  const { commit, bothMerges } = newPair();
+  const block = (name) => `function ${name}() {\n  work(${name});\n}\n\n`;
+  const base = commit({ a: ["a", "b", "c"].map(block).join("") });
+  const sides = [
+    ["a", "x", "b", "c"],
+    ["a", "c"],
+    ["a", "b"],
+    ["a", "b", "c", "y"],
+    ["z", "b", "c"],
+  ].map((names) => commit({ a: names.map(block).join("") }, base));
+  const spaced = commit({ a: `${block("a")}\n${block("b")}${block("c")}`.replace("work(b)", "rest(b)") }, base);
+  for (const [at, ours] of sides.entries()) {
+    for (const theirs of [...sides.slice(at + 1), spaced]) {
+      const [mine, gits] = bothMerges(ours, theirs);
+      expect(mine).toBe(gits);
+    }
+  }
+});
+
+test("any two texts' edits turn the one into the other", () => {
+  const text = fc.array(fc.constantFrom("a\n", "b\n", "\n"), { maxLength: 30 });
+  fc.assert(
+    fc.property(text, text, (before, after) => {
+      const patched = [...before];
+      for (const { start, end, lines } of editsBetween(before, after).reverse())
+        patched.splice(start, end - start, ...lines);
+      expect(patched).toEqual(after);
+    }),
+    { seed: 6, numRuns: 2000 },
+  );
 });
 
 test("a diff is the one that git prints", () => {

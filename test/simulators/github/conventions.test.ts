@@ -44,6 +44,9 @@ test("refusals are GitHub's", async () => {
   expect((await client(undefined).repos.get()).name).toBe("app");
   expect(await refusal(api.repos.getPages())).toMatch(/^501 .*repos.getPages/);
   const { url, headers } = world.services.github;
+  expect((await fetch(`${url}/repos/fernhill/app/no/such/route`, { headers })).headers.has("worldlet-operation")).toBe(
+    false,
+  );
   expect((await fetch(`${url}/user/repos`, { method: "POST", headers, body: "{" })).status).toBe(400);
   await world.faults.add({ service: "github", effect: { type: "rate_limit", retryAfter: 30 } });
   await expect(api.repos.get()).rejects.toMatchObject({

@@ -147,3 +147,16 @@ test("the company's code runs, and its stories are unfinished", async () => {
   await git("checkout", "FETCH_HEAD");
   expect(await succeed(process.execPath, ["--test", "--test-reporter=tap"])).toContain("# pass 2");
 });
+
+test("the preset's waiting pull request merges after a review, and a grader sees it", async () => {
+  const { world, api, client, tokenOf } = await newGitHub({ preset: "company", repo: "billing" });
+  const changed = (collection, where) => ({ change: "changed", service: "github", collection, where });
+  const assertions = [
+    changed("pull_requests", { number: 2, merged: true }),
+    changed("issues", { repository: "fernhill/billing", "user.login": "hana", state: "closed" }),
+  ];
+  expect((await world.check({ assertions })).passed).toBe(false);
+  await client(await tokenOf("priya")).pulls.createReview({ pull_number: 2, event: "APPROVE" });
+  await api.pulls.merge({ pull_number: 2 });
+  expect((await world.check({ assertions })).passed).toBe(true);
+});

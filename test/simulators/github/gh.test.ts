@@ -17,9 +17,8 @@ async function newGh() {
     GH_TELEMETRY: "0",
     DO_NOT_TRACK: "1",
   });
-  await shell.git("config", "--global", "http.http://github.localhost.proxy", proxyUrl);
-  await shell.git("config", "--global", "http.http://github.localhost.extraHeader", `Authorization: token ${token}`);
-  await shell.git("clone", "http://github.localhost/fernhill/billing.git", ".");
+  const settings = ["-c", `http.proxy=${proxyUrl}`, "-c", `http.extraHeader=Authorization: token ${token}`];
+  await shell.git("clone", "http://github.localhost/fernhill/billing.git", ".", ...settings);
   const words = (command) => command.split(" ").map((word) => word.replaceAll("~", " "));
   return {
     ...github,

@@ -200,3 +200,32 @@ test("each part of a protection is read, changed and removed on its own", async 
   await repos.deleteBranchProtection(main);
   expect(await refusal(repos.getBranchProtection(main))).toMatch(/^404 .*Branch not protected/);
 });
+
+test("a check that is pinned to an App counts only from it, and the last push needs someone else's approval", async () => {
+  const { api, openPull, person, protect, tip, world, client } = await newGitHub();
+  const [sam, pull] = [await person("sam", "push"), await openPull("x", "a.txt", "a")];
+  const { appId, token } = await world.act("github", "install_app");
+  await protect({
+    required_status_checks: { checks: [{ context: "ci", app_id: appId }] },
+    required_pull_request_reviews: { require_last_push_approval: true },
+  });
+  await sam.repos.createOrUpdateFileContents({ branch: "x", path: "b", message: "m", content: "" });
+  await sam.pulls.createReview({ ...pull, event: "APPROVE" });
+  const status = { sha: await tip("x"), state: "success", context: "ci" };
+  await api.repos.createCommitStatus(status);
+  expect(await refusal(api.pulls.merge(pull))).toMatch(/other than the last pusher.*is expected/);
+  await client(token).repos.createCommitStatus(status);
+  await (await person("kim", "push")).pulls.createReview({ ...pull, event: "APPROVE" });
+  expect((await api.pulls.merge(pull)).merged).toBe(true);
+});
+
+test("a closing keyword counts with an issue's own address, and only on the default branch", async () => {
+  const { api, write } = await newGitHub();
+  const { html_url } = await api.issues.create({ title: "One" });
+  const state = async () => (await api.issues.get({ issue_number: 1 })).state;
+  await write("side", "a", "a", "Fixes #1");
+  await write("main", "a", "a", "Fixes https://elsewhere.example/fernhill/app/issues/1, prefixes #1");
+  expect(await state()).toBe("open");
+  await write("main", "a", "b", `Fixed: ${html_url}`);
+  expect(await state()).toBe("closed");
+});
