@@ -51,6 +51,11 @@ export const volatileValues: Record<string, Volatile[]> = {
 
   github: [
     { fields: ["avatar_url", "temp_clone_token", "*PublicKey.key"], reason: "Drawn at random" },
+    {
+      fields: ["subscribers_count"],
+      reason:
+        "Automatic watching, which depends on each member's settings and races the answer: one request gives 0 or 1",
+    },
     { fields: ["site_admin"], reason: "Whether the recorder's own account is GitHub staff's" },
     { fields: ["documentation_url"], reason: "GitHub has moved its documentation several times" },
     {

@@ -19,7 +19,7 @@ const IN_PATH: [kind: string, pattern: RegExp][] = [
   ["account", /\/(?:users|collaborators|members|public_members|memberships|blocks|following)\/([^/]+)/],
   [
     "id",
-    /\/(?:repositories|teams?|installations|threads|projects|columns|cards|migrations|repository_invitations)\/(\d+)(?:\/|$)/,
+    /\/(?:repositories|teams?|installations|threads|projects|columns|cards|migrations|releases|repository_invitations)\/(\d+)(?:\/|$)/,
   ],
 ];
 
@@ -208,12 +208,13 @@ export const replay: ReplayAdapter = {
     const { scenario, world } = stage;
     const [login, settings] = [recorderOf(scenario), settingsOf(scenario)];
     await headersOf(stage);
-    for (const [index, org] of organisations(scenario).entries()) {
-      await world.act("github", "create_organization", {
-        login: org,
-        ...(index === 0 && { owner: login }),
-        ...settings,
-      });
+    const orgs = organisations(scenario);
+    for (const [index, org] of orgs.entries()) {
+      const fields = { login: org, ...(index === 0 && { owner: login }), ...settings };
+      const { id } = await world.act<{ id: number }>("github", "create_organization", fields);
+      // A Link header names an organisation by its id, which no answer may have shown.
+      const linked = scenario.map(({ request }) => /^\/organizations\/(\d+)/.exec(pathOf(request))?.[1]).find(isText);
+      if (orgs.length === 1) stage.alias(linked, String(id));
     }
   },
 

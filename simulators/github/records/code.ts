@@ -8,7 +8,8 @@ export interface RepositorySettings {
   has_discussions: boolean;
   is_template: boolean;
   archived: boolean;
-  allow_forking: boolean;
+  /** Null follows the organisation's rule for private repositories. */
+  allow_forking: boolean | null;
   web_commit_signoff_required: boolean;
 }
 

@@ -16,7 +16,7 @@ import { protectionOf } from "./protection.ts";
 import { mergeCommit, moveRef, pushRef, webCommit } from "./pushes.ts";
 import { branchesOf, branchRef, branchTip, refsOf, storeRef } from "./refs.ts";
 import { createRepository } from "./repositories.ts";
-import { ancestorsOf, fullRepoView, listedRepo, repoView, starCount } from "./repository-views.ts";
+import { allowsForking, ancestorsOf, fullRepoView, listedRepo, repoView, starCount } from "./repository-views.ts";
 
 const rootOf = (context: Context, repo: Repository): number => (ancestorsOf(context, repo).at(-1) ?? repo).id;
 
@@ -35,7 +35,7 @@ function fork(context: RepoCall, params: Params<typeof forking>): Repository {
     : context.actor;
   const existing = networkRepoOf(context, owner.login);
   if (existing) return existing;
-  if (!repo.allow_forking) fail(403, "The repository exists, but forking is disabled.");
+  if (!allowsForking(context, repo)) fail(403, "The repository exists, but forking is disabled.");
   if (branchesOf(context).length === 0)
     fail(403, "The repository exists, but it contains no Git content. Empty repositories cannot be forked.");
   const wanted = params.name ?? repo.name;

@@ -67,7 +67,7 @@ const DEFAULTS: RepositorySettings & MergeSettings = {
   has_discussions: false,
   is_template: false,
   archived: false,
-  allow_forking: true,
+  allow_forking: null,
   web_commit_signoff_required: false,
   allow_squash_merge: true,
   allow_merge_commit: true,
@@ -145,7 +145,7 @@ export function createRepository(
 ): RepoContext {
   requireOwnerRights(base, owner);
   const id = newId(base, "repository");
-  const org = organizations.get(base, owner.id);
+  const account = organizations.get(base, owner.id) ?? users.get(base, owner.id);
   const repo: Repository = {
     id,
     full_name: `${owner.login}/${fields.name}`,
@@ -153,13 +153,12 @@ export function createRepository(
     private: false,
     description: null,
     homepage: null,
-    default_branch: (org ?? users.get(base, owner.id))?.default_repository_branch ?? "main",
+    default_branch: account?.default_repository_branch ?? "main",
     topics: [],
     language: null,
     fork: false,
     ...DEFAULTS,
     has_wiki: !fields.private,
-    allow_forking: !(org && fields.private) || org.members_can_fork_private_repositories,
     vulnerability_alerts: false,
     automated_security_fixes: false,
     private_vulnerability_reporting: false,

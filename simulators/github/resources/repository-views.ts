@@ -5,6 +5,7 @@ import { repoById } from "../api/operation.ts";
 import {
   issues,
   type MergeSettings,
+  organizations,
   pulls,
   type Repository,
   type Role,
@@ -81,6 +82,12 @@ export function repoSummary(repo: Repository): object {
   };
 }
 
+export function allowsForking(context: Context, repo: Repository): boolean {
+  const forbidden =
+    repo.private && organizations.get(context, repo.owner.id)?.members_can_fork_private_repositories === false;
+  return repo.allow_forking ?? !forbidden;
+}
+
 export const starCount = (context: Context, repo: Repository): number =>
   stars.count(context, { where: ["repo", repo.id] });
 export const forkCount = (context: Context, repo: Repository): number =>
@@ -98,7 +105,7 @@ export function repoView(context: GitHubContext, repo: Repository): object {
     has_wiki,
     has_discussions,
   } = repo;
-  const { archived, allow_forking, is_template, web_commit_signoff_required, topics, default_branch } = repo;
+  const { archived, is_template, web_commit_signoff_required, topics, default_branch } = repo;
   const [starred, forks] = [starCount(context, repo), forkCount(context, repo)];
   const where = ["state", `${repo.id}/open`] as const;
   const open = issues.count(context, { where }) + pulls.count(context, { where });
@@ -128,7 +135,7 @@ export function repoView(context: GitHubContext, repo: Repository): object {
     disabled: false,
     open_issues_count: open,
     license: null,
-    allow_forking,
+    allow_forking: allowsForking(context, repo),
     is_template,
     web_commit_signoff_required,
     topics,

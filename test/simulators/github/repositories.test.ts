@@ -82,6 +82,14 @@ test("a fork shares history, syncs, and sends pull requests; a template's copy h
   ]);
 });
 
+test("a repository that turns private follows its organisation's rule on forking", async () => {
+  const { api } = await newGitHub();
+  expect((await api.repos.update({ private: true })).allow_forking).toBe(false);
+  expect(await refusal(api.repos.createFork())).toMatch(/^403 .*forking is disabled/);
+  await api.orgs.update({ members_can_fork_private_repositories: true });
+  expect(await api.repos.createFork()).toMatchObject({ full_name: "maya/app", private: true });
+});
+
 test("stars and subscriptions are counted", async () => {
   const { api } = await newGitHub();
   const { activity } = api;
