@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { packageFile } from "../client/package-files.ts";
@@ -32,5 +32,12 @@ chmodSync(packageFile("dist", "cli.js"), 0o755);
 if (process.argv.includes("--types")) {
   rmSync(packageFile("dist", "types"), { recursive: true, force: true });
   const tsc = packageFile("node_modules", "typescript", "bin", "tsc");
-  execFileSync(process.execPath, [tsc, "-p", packageFile("tsconfig.types.json")], { stdio: "inherit" });
+  const { stdout } = spawnSync(process.execPath, [tsc, "-p", "tsconfig.types.json", "--pretty", "false"], {
+    cwd: packageFile(),
+    encoding: "utf8",
+  });
+  // The compiler follows imports into the simulators, which are no part of the package's types.
+  rmSync(packageFile("dist", "types", "simulators"), { recursive: true, force: true });
+  const errors = stdout.split("\n").filter((line) => /^\S/.test(line) && !line.startsWith("simulators/"));
+  if (errors.length > 0) throw new Error(errors.join("\n"));
 }
