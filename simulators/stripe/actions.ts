@@ -146,9 +146,9 @@ export const actions = [
 
   stripeAction(
     "verify_account",
-    "Stripe finishes its checks on a connected account, when `verification` is `manual`",
-    { account: z.string(), except: z.array(z.string()).default([]).describe("Requirements that stay pending") },
-    (context, { account, except }) => verify(context, accounts.need(context, account), except),
+    "Stripe finishes its checks on a connected account, without waiting for `verification_seconds`",
+    { account: z.string() },
+    (context, { account }) => verify(context, accounts.need(context, account)),
   ),
 
   stripeAction(

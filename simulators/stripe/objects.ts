@@ -72,7 +72,7 @@ export type BalanceTransaction = Wire<Stripe.BalanceTransaction> & {
 };
 export type Payout = Wire<Stripe.Payout>;
 
-export type Product = Wire<Stripe.Product>;
+export type Product = Wire<Stripe.Product> & { _inline?: boolean };
 export type Price = Wire<Stripe.Price> & { /** Made by `price_data`, and left out of lists. */ _inline?: boolean };
 export type Plan = Wire<Stripe.Plan>;
 export type Coupon = Wire<Stripe.Coupon>;
@@ -93,6 +93,8 @@ export type Person = Wire<Stripe.Person> & {
 };
 
 export type Account = Wire<Stripe.Account> & {
+  /** When its pending checks will finish. */
+  _verifyAt?: number;
   _passed?: string[];
   _rejected?: Stripe.Account.Requirements.DisabledReason;
 };

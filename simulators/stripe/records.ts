@@ -85,7 +85,7 @@ export const refunds = resource<Objects.Refund, "charge" | "payment_intent">("re
 
 export const disputes = resource<Objects.Dispute, "charge">("disputes", {
   noun: "dispute",
-  prefixes: ["dp"],
+  prefixes: ["du"],
   idParam: "dispute",
   indexes: { charge: (dispute) => dispute.charge },
 });

@@ -9,8 +9,13 @@ import { accounts } from "./records.ts";
 export const PLATFORM_ID = "acct_1Worldlet0000000";
 export const APPLICATION_ID = "ca_WorldletPlatform0000000000000000";
 
-export const OLDEST_VERSION = "2023-10-16";
+export const OLDEST_VERSION = "2020-08-27";
 export const VERSION_FORMAT = /^20\d\d-[01]\d-[0-3]\d(\.[a-z]+)?$/;
+
+const rates = z.record(z.string().regex(/^[a-z]{3}\/[a-z]{3}$/), z.number().min(1e-6).max(1e4));
+const percent = z.number().min(0).max(100);
+
+export const STANDARD_PRICES = [{ percent: 2.9, fixed: 30 }];
 
 /** What a real account sets in the Dashboard, or has in its contract. */
 export const settingsSchema = z.strictObject({
@@ -21,8 +26,16 @@ export const settingsSchema = z.strictObject({
     .string()
     .regex(VERSION_FORMAT)
     .refine((version) => version >= OLDEST_VERSION, `must be ${OLDEST_VERSION} or later`),
-  card_fee_percent: z.number().min(0).max(100),
-  card_fee_fixed: z.int().min(0).max(10_000),
+  /** Each card payment costs the least of these. */
+  card_prices: z
+    .array(z.strictObject({ percent, fixed: z.int().min(0).max(10_000) }))
+    .min(1)
+    .max(5),
+  international_percent: percent,
+  conversion_percent: percent,
+  /** By pair, such as `usd/cad`. */
+  exchange_rates: rates,
+  refund_exchange_rates: rates,
   refunds_return_fees: z.boolean(),
   block_failed_checks: z.boolean(),
   availability_days: z.int().min(0).max(30),
@@ -30,7 +43,9 @@ export const settingsSchema = z.strictObject({
     .string()
     .regex(/^\d{4}$/)
     .nullable(),
-  verification: z.enum(["instant", "manual"]),
+  /** The `delay_days` of a new connected account whose payouts are manual. */
+  manual_delay_days: z.int().min(0).max(30),
+  verification_seconds: z.int().min(0).max(31_536_000),
   retry_days: z.array(z.int().min(1).max(60)).max(8),
   after_retries: z.enum(["cancel", "unpaid", "past_due"]),
   upcoming_invoice_days: z.int().min(1).max(45),
@@ -43,13 +58,17 @@ const DEFAULTS: Settings = {
   country: "US",
   currency: "usd",
   api_version: API_VERSION,
-  card_fee_percent: 2.9,
-  card_fee_fixed: 30,
+  card_prices: STANDARD_PRICES,
+  international_percent: 1.5,
+  conversion_percent: 1,
+  exchange_rates: {},
+  refund_exchange_rates: {},
   refunds_return_fees: false,
   block_failed_checks: false,
   availability_days: 2,
   individual_mcc: null,
-  verification: "instant",
+  manual_delay_days: 2,
+  verification_seconds: 0,
   retry_days: [3, 5, 7],
   after_retries: "cancel",
   upcoming_invoice_days: 7,

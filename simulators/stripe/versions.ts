@@ -1,7 +1,9 @@
 import { isRecord, own, valueAt } from "../../world/index.ts";
 import { predates, type StripeContext } from "./api/context.ts";
-import { coupons, discounts, prices } from "./records.ts";
+import { sublist } from "./objects.ts";
+import { charges, coupons, discounts, prices, refunds } from "./records.ts";
 import { planOf } from "./resources/catalog/plan-view.ts";
+import { newest } from "./views.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -171,6 +173,21 @@ const CHANGES: VersionChange[] = [
 
   { version: "2024-04-10", object: "product", before: (product) => ({ features: product.marketing_features }) },
   { version: "2024-04-10", object: "invoice", before: () => ({ rendering_options: null }) },
+
+  {
+    version: "2022-11-15",
+    object: "charge",
+    before: ({ id }, context) => ({
+      refunds: newest(context, refunds, ["charge", String(id)], `/v1/charges/${id}/refunds`),
+    }),
+  },
+  {
+    version: "2022-11-15",
+    object: "payment_intent",
+    before: ({ id, latest_charge }, context) => ({
+      charges: sublist(`/v1/charges?payment_intent=${id}`, [charges.get(context, String(latest_charge)) ?? []].flat()),
+    }),
+  },
 ];
 
 /** Turns an object into what it was in the caller's API version. */
@@ -179,6 +196,6 @@ export function reshape(context: StripeContext, fields: Fields): void {
     if (!predates(context, version)) return;
     if (object !== fields.object) continue;
     Object.assign(fields, before?.(fields, context));
-    for (const name of added) delete fields[name];
+    for (const name of added) fields[name] = undefined;
   }
 }

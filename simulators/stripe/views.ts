@@ -103,7 +103,12 @@ const DERIVED: Record<string, (fields: Fields) => Fields> = {
     order: null,
   }),
   credit_note: (note) => ({ lines: firstPage(note.lines) }),
+  line_item: ({ parent }) => ({
+    parent: isRecord(parent) ? { ...parent, license_fee_subscription_details: null } : parent,
+  }),
   invoice: (invoice) => ({ lines: firstPage(invoice.lines) }),
+  payment_intent: () => ({ shared_payment_granted_token: null }),
+  payment_method: () => ({ shared_payment_granted_token: null }),
   product: () => ({ attributes: [] }),
   dispute: (dispute) => ({ balance_transaction: valueAt(dispute, "balance_transactions.0.id") ?? null }),
   subscription(subscription) {

@@ -2,22 +2,29 @@ import { outcomeByStatus, type ReplayAdapter } from "../../client/fidelity/repla
 import { creationTime, idsHeld, idsSent } from "../../client/fidelity/replay/blocked.ts";
 import { decodeSegment, type Exchange, jsonOf, parametersOf, pathOf } from "../../client/fidelity/traffic.ts";
 import { valueAt } from "../../world/json.ts";
+import { setUpAccount } from "./recorders.ts";
 
-const ids = /([a-z]+(?:_test)?)_(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{14,}/;
+/** A dispute's id starts with `dp_` in an old account, and with `du_` in a new one. */
+const ids = /(d(?=[pu]_)|[a-z]+(?:_test)?)[pu]?_(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{14,}/;
 const TEST_TOKEN = /^b?tok_[a-z]/;
 /** These take an id of the caller's choosing. */
 const NAMED = ["price", "plan", "product", "coupon"];
 /** The account's Connect application and payment method settings, and requests' own ids. */
 const ACCOUNT_SETTING = /^(ca|pmc|req)_/;
 
+const isMissing = ({ response }: Exchange): boolean => valueAt(jsonOf(response), "error.code") === "resource_missing";
+
 function needs(exchange: Exchange): string[] {
   const { request } = exchange;
+  const account = request.headers["stripe-account"];
+  // Stripe looks for an object only once it has found the account, so such an answer shows that the account exists.
+  if (account && isMissing(exchange)) return [account];
   const [, , collection = "", id] = pathOf(request).split("/");
   const inPath = id && id !== "search" && NAMED.includes(collection.slice(0, -1)) ? [decodeSegment(id)] : [];
   const inParameters = parametersOf(request).flatMap(({ keys, value }) =>
     NAMED.includes(keys.at(-1) ?? "") && !keys.includes("metadata") ? [String(value)] : [],
   );
-  const all = [request.headers["stripe-account"] ?? "", ...idsSent(exchange, ids), ...inPath, ...inParameters];
+  const all = [account ?? "", ...idsSent(exchange, ids), ...inPath, ...inParameters];
   return all.filter((name) => name !== "" && !TEST_TOKEN.test(name));
 }
 
@@ -42,10 +49,13 @@ export const replay: ReplayAdapter = {
     ),
   // An object on a test clock is dated by that clock.
   madeAt: (object) => (object.test_clock ? undefined : creationTime(object)),
-  outcome: (exchange) =>
-    valueAt(jsonOf(exchange.response), "error.code") === "resource_missing" ? "missing" : outcomeByStatus(exchange),
+  outcome(exchange) {
+    if (!isMissing(exchange)) return outcomeByStatus(exchange);
+    return exchange.request.headers["stripe-account"] ? "error" : "missing";
+  },
 
-  async prepare({ scenario, call, alias }) {
+  async prepare({ world, scenario, call, alias }) {
+    await setUpAccount(world, scenario);
     const [recorded] = ownAccount(scenario);
     if (recorded) alias(recorded, valueAt(await call("GET", "/v1/account"), "id"));
   },

@@ -3,6 +3,9 @@ import { type Context, draw, unixSeconds } from "../../../world/index.ts";
 
 export const API_VERSION = "2026-12-16.endive";
 
+export const HOUR_SECONDS = 3600;
+export const DAY_SECONDS = 24 * HOUR_SECONDS;
+
 export interface StripeContext extends Context {
   /** The call that is being served. A job has none. */
   request?: Stripe.Event.Request;

@@ -1,4 +1,4 @@
-import { isRecord, publish, sameJson } from "../../../world/index.ts";
+import { isRecord, own, publish } from "../../../world/index.ts";
 import type { Event } from "../objects.ts";
 import { events } from "../records.ts";
 import { settingsOf } from "../settings.ts";
@@ -8,28 +8,32 @@ import { mergeMetadata } from "./params.ts";
 import { present } from "./present.ts";
 import { type ApiObject, type Resource, tombstones } from "./resource.ts";
 
+type Fields = Record<string, unknown>;
+
 /** The old values of what changed. A hash gives only its changed keys, and a list gives all of itself. */
-function previousAttributes(before: unknown, after: unknown): Record<string, unknown> {
-  if (!isRecord(before) || !isRecord(after)) return {};
-  const names = new Set([...Object.keys(before), ...Object.keys(after)]);
-  return Object.fromEntries(
-    [...names].flatMap((name) => {
-      const [old, current] = [before, after].map((side) => (Object.hasOwn(side, name) ? side[name] : null) ?? null);
-      if (isRecord(old) && isRecord(current)) {
-        const changed = previousAttributes(old, current);
-        return Object.keys(changed).length > 0 ? [[name, changed]] : [];
-      }
-      return sameJson(old, current) ? [] : [[name, old]];
-    }),
-  );
+function previousAttributes(before: Fields, after: Fields): Fields | undefined {
+  let previous: Fields | undefined;
+  for (const name in { ...before, ...after }) {
+    const old = own(before, name) ?? null;
+    const current = own(after, name) ?? null;
+    if (old === current) continue;
+    const bothHashes = isRecord(old) && isRecord(current);
+    const replaced = bothHashes
+      ? previousAttributes(old, current)
+      : JSON.stringify(old) === JSON.stringify(current)
+        ? undefined
+        : old;
+    if (replaced !== undefined) previous = { ...previous, [name]: replaced };
+  }
+  return previous;
 }
 
 function dataOf(context: StripeContext, version: string, record: object, before?: object): Event["data"] | undefined {
   const [object, old] = [record, before].map((side) => present({ ...context, version }, side, undefined, false));
   if (!isRecord(object)) return undefined;
   if (!before) return { object };
-  const changed = previousAttributes(old, object);
-  return Object.keys(changed).length > 0 ? { object, previous_attributes: changed } : undefined;
+  const previous_attributes = isRecord(old) ? previousAttributes(old, object) : undefined;
+  return previous_attributes && { object, previous_attributes };
 }
 
 /** Records an event and queues its webhooks. With `before`, it does so only if the object has changed. */

@@ -22,7 +22,10 @@ export interface Target {
 const expandParam = z.strictObject({ expand: list(text).optional() });
 
 function errorReply(context: StripeContext, { error, reply }: StripeError): Reply {
-  return { ...reply, body: JSON.stringify({ error: present(context, error) }) };
+  const logged = context.version && {
+    request_log_url: `https://dashboard.stripe.com/test/logs/${context.request?.id}`,
+  };
+  return { ...reply, body: JSON.stringify({ error: present(context, { ...error, ...logged }) }) };
 }
 
 /** Events name the request that caused them, so a write's id must not depend on how many reads came before it. */

@@ -48,6 +48,9 @@ const SOMETIMES_ABSENT: Record<string, string[]> = {
   bank_account: ["account", "customer"],
 };
 
+/** Fields within hashes that Stripe adds when they are expanded. */
+const UNSIMULATED_INCLUDES = new Set(["breakdown", "currency_options", "line_items", "net_available", "taxes"]);
+
 /** Users choose the ids of these, so the field's name says what it holds. */
 const PREFIX_BY_FIELD: Record<string, string> = {
   product: "prod",
@@ -90,6 +93,7 @@ function checkExpansions(context: StripeContext, fields: Fields, tree: Expansion
     const value = own(fields, name);
     if (own(own(INCLUDABLE, type) ?? {}, name) === "unsupported") unsupported(context, `expanding ${type}.${name}`);
     else if (own(own(INCLUDABLE, type) ?? {}, name)) continue;
+    else if (value === undefined && UNSIMULATED_INCLUDES.has(name)) unsupported(context, `expanding ${name}`);
     else if (value === undefined) {
       // A hash within an object may have optional fields.
       const possible = own(SOMETIMES_ABSENT, type)?.includes(name) || (!fields.object && EXPANDABLE.has(name));
@@ -102,30 +106,45 @@ function checkExpansions(context: StripeContext, fields: Fields, tree: Expansion
 
 const holdsObjects = (value: unknown): boolean => Array.isArray(value) || (isRecord(value) && "object" in value);
 
-/** A stored value as the caller sees it: in their API version, expanded, and without the simulator's own fields. */
-export function present(context: StripeContext, value: unknown, tree = NONE, live = true): unknown {
-  if (Array.isArray(value)) return value.map((item) => present(context, item, tree, live));
-  if (!isRecord(value)) return value;
-  const fields = { ...value };
-  if (typeof fields.object === "string" && !isStub(fields)) {
-    if (live) refresh(context, fields);
-    addDerived(fields);
-    for (const [name, include] of Object.entries(own(INCLUDABLE, fields.object) ?? {})) {
-      if (!tree.has(name)) delete fields[name];
-      else if (include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);
-    }
-    reshape(context, fields);
+function inShape(context: StripeContext, record: Fields, type: string, tree: Expansions, live: boolean): Fields {
+  const fields = { ...record };
+  if (live) refresh(context, fields);
+  addDerived(fields);
+  for (const [name, include] of Object.entries(own(INCLUDABLE, type) ?? {})) {
+    if (tree.has(name) && include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);
+    else if (name in fields) fields[name] = undefined;
   }
+  reshape(context, fields);
+  return fields;
+}
+
+/** The keys of these are users' own, and an event's data is a snapshot that has been presented already. */
+const isVerbatim = (owner: Fields, name: string): boolean =>
+  name === "metadata" || name === "payload" || (name === "data" && owner.object === "event");
+
+/**
+ * A stored value as the caller sees it: in their API version, expanded, and without the simulator's own fields. Parts
+ * that need no change are not copied, which keeps events cheap to make and to compare.
+ */
+export function present(context: StripeContext, value: unknown, tree = NONE, live = true): unknown {
+  if (Array.isArray(value)) return value.length === 0 ? value : value.map((item) => present(context, item, tree, live));
+  if (!isRecord(value)) return value;
+  const { object: type } = value;
+  let fields = typeof type === "string" && !isStub(value) ? inShape(context, value, type, tree, live) : value;
   if (tree.size > 0) checkExpansions(context, fields, tree);
 
-  const shown: Fields = {};
-  for (const [name, child] of Object.entries(fields)) {
-    const below = tree.get(name);
-    if (name.startsWith("_")) continue;
-    if (below && EXPANDABLE.has(name)) shown[name] = presentField(context, fields, name, child, below);
-    // The keys of these are users' own, and an event's data is a snapshot that has been presented already.
-    else if (/metadata$|^payload$/.test(name) || (name === "data" && fields.object === "event")) shown[name] = child;
-    else shown[name] = typeof child === "object" ? present(context, child, below, live) : child;
+  const whole = tree.size > 0 ? { ...fields } : fields;
+  for (const name in whole) {
+    const child = whole[name];
+    const below = tree.size > 0 ? tree.get(name) : undefined;
+    let shown = child;
+    if (name[0] === "_") shown = undefined;
+    else if (below && EXPANDABLE.has(name)) shown = presentField(context, whole, name, child, below);
+    else if (child && typeof child === "object" && !isVerbatim(whole, name))
+      shown = present(context, child, below, live);
+    if (shown === child) continue;
+    if (fields === value) fields = { ...value };
+    fields[name] = shown;
   }
-  return shown;
+  return fields;
 }

@@ -29,7 +29,7 @@ async function marketplace(params = {}) {
 
 test("an account is enabled as its requirements are met and verified", async () => {
   const { stripe, act, pay } = await newStripe();
-  await act("configure", { verification: "manual" });
+  await act("configure", { verification_seconds: 3600 });
   const { id, requirements } = await stripe.accounts.create({
     type: "custom",
     business_type: "individual",
@@ -69,7 +69,7 @@ test("an account is enabled as its requirements are met and verified", async () 
     errors: [{ code: "verification_failed_keyed_identity" }],
   });
 
-  await act("configure", { verification: "instant" });
+  await act("configure", { verification_seconds: 0 });
   await stripe.accounts.updatePerson(id, pending.individual.id, {
     verification: { document: { front: "file_identity_document_success" } },
   });
@@ -85,6 +85,23 @@ test("an account is enabled as its requirements are met and verified", async () 
     charges_enabled: false,
     requirements: { disabled_reason: "rejected.fraud" },
   });
+});
+
+test("verification ends some seconds after it began, whatever is changed meanwhile", async () => {
+  const { stripe, world, act } = await newStripe();
+  await act("configure", { verification_seconds: 60 });
+  const individual = { first_name: "Ada", last_name: "King", dob: { day: 1, month: 1, year: 1901 } };
+  const { id } = await stripe.accounts.create({
+    type: "custom",
+    business_type: "individual",
+    capabilities,
+    individual,
+  });
+  await world.clock.advance("40s");
+  const changed = await stripe.accounts.update(id, { email: "ada@example.com" });
+  expect(changed.individual.verification.status).toBe("pending");
+  await world.clock.advance("25s");
+  expect((await stripe.accounts.retrieve(id)).individual.verification.status).toBe("verified");
 });
 
 test("people, capabilities and bank accounts belong to their account", async () => {

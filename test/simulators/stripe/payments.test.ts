@@ -41,7 +41,7 @@ test("a payment succeeds, pays its fee and becomes available two business days l
 test.each([
   ["pm_card_visa_chargeDeclined", "card_declined", "generic_decline"],
   ["pm_card_chargeDeclinedInsufficientFunds", "card_declined", "insufficient_funds"],
-  ["pm_card_chargeDeclinedExpiredCard", "expired_card", "expired_card"],
+  ["pm_card_chargeDeclinedExpiredCard", "expired_card", undefined],
   ["pm_card_radarBlock", "card_declined", "fraudulent"],
 ])("%s is declined, leaves a failed charge, and can be replaced", async (method, code, decline_code) => {
   const { stripe, pay, newEvents } = await newStripe();
@@ -50,9 +50,9 @@ test.each([
     type: "StripeCardError",
     statusCode: 402,
     code,
-    decline_code,
     payment_intent: { status: "requires_payment_method", last_payment_error: { code } },
   });
+  expect(error.raw.decline_code).toBe(decline_code);
   expect(await stripe.charges.retrieve(error.charge)).toMatchObject({
     status: "failed",
     paid: false,

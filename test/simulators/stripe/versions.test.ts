@@ -125,5 +125,22 @@ test("events have the version of their endpoint, or else of the account", async 
     false,
     true,
   ]);
-  expect((await refusal(stripeFor(world, { apiVersion: "2020-08-27" }).customers.list())).statusCode).toBe(501);
+  expect((await refusal(stripeFor(world, { apiVersion: "2019-12-03" }).customers.list())).statusCode).toBe(501);
+});
+
+test("before 2022-11-15, an intent holds its charge and a charge its refunds", async () => {
+  const old = stripeFor((await newStripe()).world, { apiVersion: "2020-08-27" });
+  const { id } = await old.paymentIntents.create({
+    amount: 900,
+    currency: "usd",
+    payment_method: "pm_card_visa",
+    confirm: true,
+  });
+  await old.refunds.create({ payment_intent: id, amount: 100 });
+  expect((await old.paymentIntents.retrieve(id)).charges.data).toMatchObject([
+    { amount: 900, refunds: { data: [{ amount: 100 }] } },
+  ]);
+  const { id: customer } = await old.customers.create();
+  await old.invoiceItems.create({ customer, amount: 700 });
+  expect((await old.invoices.create({ customer })).total).toBe(700);
 });

@@ -1,7 +1,5 @@
 import { SECOND, unixSeconds } from "../../../../world/index.ts";
 
-export const HOUR_SECONDS = 3600;
-
 export interface Interval {
   interval: string;
   interval_count: number;

@@ -136,7 +136,7 @@ export function grantDiscount(context: StripeContext, choice: DiscountChoice, ow
 export function endDiscount(context: StripeContext, id: string): object {
   const discount = discounts.require(context, id);
   emit(context, "customer.discount.deleted", discount);
-  return { ...discount, deleted: true };
+  return { ...discount, deleted: true, end: undefined };
 }
 
 /** Replaces an object's discounts with those chosen, and gives their ids. No choice keeps them. */

@@ -1,4 +1,4 @@
-import { clockTime, Hook, newId, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, HOUR_SECONDS, Hook, newId, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { emit, revise } from "../../api/events.ts";
 import { formatMoney, MAXIMUM_CHARGE, minimumCharge, percentOf } from "../../api/money.ts";
@@ -10,7 +10,6 @@ import { settingsOf } from "../../settings.ts";
 import type { EventType } from "../../webhooks.ts";
 import { onClock } from "../core/clocks.ts";
 import { adjustBalance } from "../core/customer-balance.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import {
   type Confirmation,
   cancelPaymentIntent,
@@ -18,7 +17,6 @@ import {
   createPaymentIntent,
   paymentProgressed,
 } from "../payments/payment-flow.ts";
-import { HOUR_SECONDS } from "./calendar.ts";
 import { subscriptionOf, withLines } from "./invoice-drafts.ts";
 
 /* An invoice's state machine: draft, open, and then paid, void or uncollectible. */
@@ -213,9 +211,12 @@ export function finalize(context: StripeContext, draft: Invoice): Invoice {
     effective_at: draft.effective_at ?? now,
     hosted_invoice_url: pageUrl(context, "invoices", draft.id),
     invoice_pdf: pageUrl(context, "pdfs", draft.id),
+    rendering: draft.rendering && {
+      ...draft.rendering,
+      pdf: { page_size: /US|CA/.test(draft.account_country ?? "") ? "letter" : "a4" },
+    },
     status: "open",
     status_transitions: { ...draft.status_transitions, finalized_at: now },
-    webhooks_delivered_at: draft.created,
   };
   if (invoice.amount_due === 0) return markPaid(context, change(context, draft, invoice, "invoice.finalized"));
   if (invoice._prepaid) return change(context, draft, invoice, "invoice.finalized");

@@ -21,7 +21,7 @@ import {
 import type { Customer, Invoice, InvoiceItem } from "../../objects.ts";
 import { customers, invoiceItems, invoices, prices, subscriptions } from "../../records.ts";
 import { merchantOf } from "../../settings.ts";
-import { priceData, priceFrom } from "../catalog/prices.ts";
+import { adHocPrice, priceData, priceFrom } from "../catalog/prices.ts";
 import { taxRateIds, taxRatesFrom } from "../catalog/rates.ts";
 import { onClock } from "../core/clocks.ts";
 import { applyDiscounts, discountList } from "./discounts.ts";
@@ -80,11 +80,13 @@ function amountsOf(context: StripeContext, item: InvoiceItem, params: ItemParams
   }
   if (!unit && params.quantity === undefined && item.pricing) return item;
   const unit_amount_decimal = unit ?? item.pricing?.unit_amount_decimal ?? missingParam("amount");
-  return {
-    ...counted,
-    amount: times(unit_amount_decimal, quantity),
-    pricing: { type: "price_details", unit_amount_decimal },
-  };
+  const own = adHocPrice(
+    context,
+    params.description ?? item.description ?? "One-time item",
+    item.currency,
+    unit_amount_decimal,
+  );
+  return { ...counted, amount: times(unit_amount_decimal, quantity), pricing: pricingOf(own, unit_amount_decimal) };
 }
 
 export function amendedItem(context: StripeContext, before: InvoiceItem, params: ItemParams): InvoiceItem {

@@ -1,4 +1,4 @@
-import { clockTime, predates, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, predates, type StripeContext } from "../../api/context.ts";
 import { atMostOne, Declined, invalid, missingParam } from "../../api/errors.ts";
 import { emit, remove, withChanges } from "../../api/events.ts";
 import { created, listing } from "../../api/lists.ts";
@@ -29,7 +29,6 @@ import { merchantOf } from "../../settings.ts";
 import { checkFuture } from "../catalog/coupons.ts";
 import { taxRateIds, taxRatesFrom } from "../catalog/rates.ts";
 import { onClock } from "../core/clocks.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { checkConnect, connectFields } from "../payments/charges.ts";
 import { declineIn } from "../payments/payment-flow.ts";
 import { ownPaymentMethod } from "../payments/payment-methods.ts";
@@ -182,7 +181,7 @@ export const invoiceOperations = [
       const currency = asked ?? subscription?.currency ?? customer.currency ?? merchantOf(context).currency;
       const items = subscription
         ? pendingItems(context, customer.id, currency, subscription.id).filter((item) => item.parent)
-        : behavior === "include"
+        : (behavior ?? (predates(context, "2022-08-01") ? "include" : "exclude")) === "include"
           ? pendingItems(context, customer.id, currency)
           : [];
       const draft = createDraft(

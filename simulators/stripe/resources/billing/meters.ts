@@ -1,6 +1,14 @@
 import { z } from "zod";
 import { draw, own } from "../../../../world/index.ts";
-import { clockTime, newId, predates, realTime, type StripeContext } from "../../api/context.ts";
+import {
+  clockTime,
+  DAY_SECONDS,
+  HOUR_SECONDS,
+  newId,
+  predates,
+  realTime,
+  type StripeContext,
+} from "../../api/context.ts";
 import { invalid, StripeError } from "../../api/errors.ts";
 import { revise, save } from "../../api/events.ts";
 import { listing, paging, sliceOf } from "../../api/lists.ts";
@@ -11,8 +19,7 @@ import { schema } from "../../api/resource.ts";
 import type { Meter, Subscription, SubscriptionItem } from "../../objects.ts";
 import { customers, meters, subscriptions } from "../../records.ts";
 import { onClock } from "../core/clocks.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
-import { HOUR_SECONDS, type Period } from "./calendar.ts";
+import type { Period } from "./calendar.ts";
 
 interface Usage {
   /** The event's identifier. */

@@ -1,10 +1,9 @@
-import { clockTime, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, type StripeContext } from "../../api/context.ts";
 import { emit, revise } from "../../api/events.ts";
 import { billingTask } from "../../api/resource.ts";
 import type { Subscription, SubscriptionSchedule } from "../../objects.ts";
 import { customers, schedules, subscriptions } from "../../records.ts";
 import { deletingCustomer } from "../core/customers.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import type { DiscountChoice } from "./discounts.ts";
 import { type ChangeParams, changeSubscription } from "./subscription-changes.ts";
 import { type Ending, endSubscription, periodEnding, subscriptionEnded, update } from "./subscription-flow.ts";

@@ -1,9 +1,8 @@
-import { clockTime, predates, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, predates, type StripeContext } from "../../api/context.ts";
 import { save } from "../../api/events.ts";
 import { formatMoney, share } from "../../api/money.ts";
 import { type Invoice, type InvoiceLine, type Subscription, type SubscriptionItem, sublist } from "../../objects.ts";
 import { customers, invoiceItems, invoices } from "../../records.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { cycleAround, formatDay, type Interval, type Period } from "./calendar.ts";
 import { remainingDiscounts } from "./discounts.ts";
 import { createDraft, newLine, pendingItems, reductionsOf } from "./invoice-drafts.ts";

@@ -1,5 +1,5 @@
 import { SECOND } from "../../../../world/index.ts";
-import { clockTime, Hook, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, HOUR_SECONDS, Hook, type StripeContext } from "../../api/context.ts";
 import { emit } from "../../api/events.ts";
 import { billingTask } from "../../api/resource.ts";
 import type { Invoice, Subscription } from "../../objects.ts";
@@ -7,10 +7,8 @@ import { invoiceItems, invoices, paymentIntents, setupIntents, subscriptions } f
 import { settingsOf } from "../../settings.ts";
 import type { EventType } from "../../webhooks.ts";
 import { deletingCustomer } from "../core/customers.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { detaching } from "../payments/payment-methods.ts";
 import { cancelSetupIntent, setupSucceeded } from "../payments/setup-flow.ts";
-import { HOUR_SECONDS } from "./calendar.ts";
 import { pendingItems, subscriptionOf } from "./invoice-drafts.ts";
 import { autoAdvance, change, defaultMethod, invoiceProgressed, isBeingPaid, voidInvoice } from "./invoice-flow.ts";
 import {

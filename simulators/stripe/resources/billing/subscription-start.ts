@@ -1,5 +1,5 @@
 import { SECOND, unixSeconds } from "../../../../world/index.ts";
-import { clockTime, newId, predates, type StripeContext } from "../../api/context.ts";
+import { clockTime, DAY_SECONDS, newId, predates, type StripeContext } from "../../api/context.ts";
 import { atMostOne, invalid, missingParam } from "../../api/errors.ts";
 import { emit } from "../../api/events.ts";
 import { currency, hash, integerIn, optional, type ParamsOf, timestamp } from "../../api/params.ts";
@@ -7,7 +7,6 @@ import { type Customer, type Invoice, type Subscription, sublist } from "../../o
 import { invoices, paymentIntents, prices, subscriptions } from "../../records.ts";
 import { APPLICATION_ID } from "../../settings.ts";
 import { checkFuture } from "../catalog/coupons.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { declineIn } from "../payments/payment-flow.ts";
 import { confirmSetupIntent, createSetupIntent, needsSetUp } from "../payments/setup-flow.ts";
 import { addIntervals, cycleAround } from "./calendar.ts";

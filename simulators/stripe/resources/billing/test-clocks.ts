@@ -1,5 +1,5 @@
 import { SECOND } from "../../../../world/index.ts";
-import { newId, realTime } from "../../api/context.ts";
+import { DAY_SECONDS, newId, realTime } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { remove, revise, save } from "../../api/events.ts";
 import { listing } from "../../api/lists.ts";
@@ -9,7 +9,6 @@ import { schema } from "../../api/resource.ts";
 import type { TestClock } from "../../objects.ts";
 import { customers, subscriptions, testClocks } from "../../records.ts";
 import { deleteCustomer } from "../core/customers.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { addIntervals } from "./calendar.ts";
 import { intervalOf } from "./subscription-billing.ts";
 import { hasEnded } from "./subscription-flow.ts";

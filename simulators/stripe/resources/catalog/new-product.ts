@@ -42,7 +42,11 @@ export const newProductFields = {
   ...optional({ id: text, type: oneOf(["good", "service"]) }),
 };
 
-export function createProduct(context: StripeContext, params: ParamsOf<typeof newProductFields>): Product {
+export function createProduct(
+  context: StripeContext,
+  params: ParamsOf<typeof newProductFields>,
+  inline?: "inline",
+): Product {
   const { id = newId(context, "prod", 14), ...given } = params;
   if (products.get(context, id)) invalid("Product already exists.", { code: "resource_already_exists" });
   const product: Product = {
@@ -67,5 +71,7 @@ export function createProduct(context: StripeContext, params: ParamsOf<typeof ne
     ...given,
     metadata: newMetadata(params.metadata),
   };
-  return save(context, products, product, "product.created");
+  return inline
+    ? products.put(context, { ...product, _inline: true })
+    : save(context, products, product, "product.created");
 }

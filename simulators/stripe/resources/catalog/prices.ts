@@ -199,7 +199,8 @@ export function createPrice(
       code: "parameter_missing",
     });
   }
-  if (unit_amount_decimal?.startsWith("-")) invalid("Invalid non-negative decimal", { param: "unit_amount_decimal" });
+  if (unit_amount_decimal?.startsWith("-") && (params.recurring || !own._inline))
+    invalid("Invalid non-negative decimal", { param: "unit_amount_decimal" });
   const product = params.product
     ? products.need(context, params.product, "product")
     : createProduct(
@@ -237,6 +238,12 @@ export function createPrice(
   };
   prices.put(context, price);
   return own._inline ? price : announcePrice(context, "created", price);
+}
+
+/** Stripe bills a bare amount through a product and a price of its own, which no list shows. */
+export function adHocPrice(context: StripeContext, name: string, currency: string, unit_amount_decimal: string): Price {
+  const product = createProduct(context, { active: false, name }, "inline").id;
+  return createPrice(context, { currency, product, unit_amount_decimal }, { active: false, _inline: true });
 }
 
 /** The price that an item names or describes. A described one is archived from the start. */

@@ -50,11 +50,12 @@ export const productOperations = [
     "/v1/products",
     products,
     { ...created, ...optional({ active: boolean, ids: list(text), shippable: boolean, type: text, url: text }) },
-    (_, { ids, ...match }) => ({ match, filter: ({ id }) => ids?.includes(id) ?? true }),
+    (_, { ids, ...match }) => ({ match, filter: ({ id, _inline }) => ids?.includes(id) ?? !_inline }),
   ),
 
   searching("products.search", "/v1/products/search", products, {
     string: ["description", "name", "url"],
     token: ["active", "shippable"],
+    filter: ({ _inline }) => !_inline,
   }),
 ];

@@ -1,5 +1,5 @@
-import { derive } from "../../../../world/index.ts";
-import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { derive, unsupported } from "../../../../world/index.ts";
+import { DAY_SECONDS, newId, predates, realTime, type StripeContext } from "../../api/context.ts";
 import { atMostOne, invalid, missingParam } from "../../api/errors.ts";
 import { revise } from "../../api/events.ts";
 import { created, listing, paging, sliceOf } from "../../api/lists.ts";
@@ -30,7 +30,6 @@ import { merchantOf } from "../../settings.ts";
 import { billingMode, connectedFields } from "../billing/subscription-params.ts";
 import { refuseAutomaticTax } from "../billing/terms.ts";
 import { taxRateIds, taxRatesFrom } from "../catalog/rates.ts";
-import { DAY_SECONDS } from "../payments/balance.ts";
 import { checkConnect, connectFields } from "../payments/charges.ts";
 import { checkAmount } from "../payments/charging.ts";
 import { DEFAULT_CONFIGURATION } from "../payments/intents.ts";
@@ -100,6 +99,8 @@ const ONLY_IN = {
 } as const;
 
 function check(context: StripeContext, params: SessionParams, hosted: boolean): void {
+  if (params.mode === "payment" && predates(context, "2022-08-01"))
+    unsupported(context, "Checkout payments in API versions before 2022-08-01");
   refuseAutomaticTax(context, params.automatic_tax);
   atMostOne(params, "customer", "customer_email");
   atMostOne(params, "allow_promotion_codes", "discounts");

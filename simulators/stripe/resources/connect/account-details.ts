@@ -37,7 +37,7 @@ export const detailFields = optional({
   business_profile: options({
     mcc: text.regex(/^\d{4}$/),
     name: clearable,
-    product_description: unsettable(textUpTo(40_000)),
+    product_description: z.string().max(40_000),
     support_address: address,
     support_email: unsettable(email),
     support_phone: clearable,
@@ -135,7 +135,9 @@ export function blankAccount(
   type: Account["type"],
   controller: Account["controller"],
   country: string,
+  manual: boolean,
 ): Account {
+  const delay_days = manual ? settingsOf(context).manual_delay_days : country === "CA" ? 7 : 2;
   return {
     id: newId(context, "acct", 16),
     object: "account",
@@ -152,10 +154,22 @@ export function blankAccount(
     future_requirements: NO_REQUIREMENTS,
     metadata: {},
     payouts_enabled: false,
-    settings: DEFAULT_SETTINGS,
+    settings: {
+      ...DEFAULT_SETTINGS,
+      payouts: {
+        ...DEFAULT_SETTINGS.payouts,
+        schedule: { delay_days, interval: "daily" },
+      },
+    },
     tos_acceptance: { date: null, ip: null, user_agent: null },
     type,
   };
+}
+
+/** `shop.example.com` is shown as "shop.example", and `example.com` as "Example". */
+function siteName(host: string): string {
+  const name = host.replace(/\.\w+$/, "");
+  return name.includes(".") ? name : name.charAt(0).toUpperCase() + name.slice(1);
 }
 
 /** Until they are set, the names on statements come from the business's name or website. */
@@ -180,9 +194,13 @@ function settingsWith(
         current.card_payments.statement_descriptor_prefix ?? descriptor?.slice(0, 10) ?? null,
       ...given.card_payments,
     },
-    dashboard: { ...current.dashboard, display_name: name ?? null },
+    dashboard: { ...current.dashboard, display_name: profile?.name ?? (name ? siteName(name) : null) },
     payments: { ...current.payments, statement_descriptor: descriptor },
-    payouts: { ...payouts, ...given.payouts, schedule: { ...payouts.schedule, ...given.payouts?.schedule } },
+    payouts: {
+      ...payouts,
+      ...given.payouts,
+      schedule: { ...payouts.schedule, ...given.payouts?.schedule },
+    },
   };
 }
 

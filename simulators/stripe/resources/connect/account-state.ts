@@ -1,5 +1,5 @@
-import { mapValues, valueAt } from "../../../../world/index.ts";
-import type { StripeContext } from "../../api/context.ts";
+import { valueAt } from "../../../../world/index.ts";
+import { realTime, type StripeContext } from "../../api/context.ts";
 import { emit } from "../../api/events.ts";
 import { task } from "../../api/resource.ts";
 import { type Account, type Capability, type Person, sublist } from "../../objects.ts";
@@ -47,9 +47,6 @@ function reviewedPerson(account: Account, person: Person): Person {
   };
 }
 
-/** These two go on in the background without holding up payments. */
-const holdsUp = (check: string): boolean => !/(\.id_number|^business_profile\.url)$/.test(check);
-
 export function capabilityOf(account: Account, id: string): Capability {
   const status = valueAt(account.capabilities, id);
   const known = status === "active" || status === "inactive" || status === "pending" ? status : "unrequested";
@@ -92,10 +89,21 @@ export function review(base: StripeContext, account: Account, before?: Account):
   const due = [...dueOfAccount(account, people, banks.length > 0), ...ofPeople("currently_due")].sort();
   const pending = [...waiting(checksOfAccount(account), account._passed), ...ofPeople("pending_verification")].sort();
   const incomplete = due.some((field) => field !== "external_account");
-  const status = account._rejected || incomplete ? "inactive" : pending.some(holdsUp) ? "pending" : "active";
+  const status = account._rejected || incomplete ? "inactive" : pending.length > 0 ? "pending" : "active";
+  const checking = pending.length > 0 || people.some((person) => person.verification?.status === "pending");
+  const _verifyAt = checking
+    ? (account._verifyAt ?? realTime(context) + settingsOf(context).verification_seconds)
+    : undefined;
+  if (!checking && account._verifyAt !== undefined) verifyLater.cancel(context, id);
   const after = accounts.put(context, {
     ...account,
-    capabilities: mapValues({ ...account.capabilities }, () => status),
+    _verifyAt,
+    capabilities: Object.fromEntries(
+      Object.keys(account.capabilities ?? {}).map((name) => [
+        name,
+        name.startsWith("tax_") && !incomplete ? "active" : status,
+      ]),
+    ),
     charges_enabled: status === "active",
     details_submitted: account.details_submitted || due.length === 0,
     external_accounts: sublist(`/v1/accounts/${id}/external_accounts`, banks),
@@ -111,28 +119,26 @@ export function review(base: StripeContext, account: Account, before?: Account):
       ),
     },
   });
-  const checking = pending.length > 0 || people.some((person) => person.verification?.status === "pending");
-  if (checking && settingsOf(context).verification === "instant") verifySoon.schedule(context, id);
+  if (_verifyAt !== undefined) verifyLater.schedule(context, id, _verifyAt);
   if (!before) return after;
   for (const name of Object.keys(after.capabilities ?? {})) {
-    if (valueAt(before.capabilities, name) !== status)
+    if (valueAt(before.capabilities, name) !== valueAt(after.capabilities, name))
       emit(context, "capability.updated", capabilityOf(after, name), capabilityOf(before, name));
   }
   emit(context, "account.updated", after, before);
   return after;
 }
 
-/** Finishes an account's pending checks, except those that are named as its requirements name them. */
-export function verify(context: StripeContext, account: Account, stillPending: string[] = []): Account {
+/** Finishes an account's pending checks. */
+export function verify(context: StripeContext, account: Account): Account {
   for (const person of peopleOf(context, account.id)) {
-    const prefix = account.individual?.id === person.id ? "individual" : person.id;
-    const _passed = checksOfPerson(account, person).filter((check) => !stillPending.includes(`${prefix}.${check}`));
+    const _passed = checksOfPerson(account, person);
     persons.put(context, { ...person, _failed: _passed.includes("identity") ? failuresOf(person) : [], _passed });
   }
-  return review(context, { ...account, _passed: waiting(checksOfAccount(account), stillPending) }, account);
+  return review(context, { ...account, _passed: checksOfAccount(account) }, account);
 }
 
-const verifySoon = task("verify_account", (context, id) => {
+const verifyLater = task("verify_account", (context, id) => {
   const account = accounts.get(context, id);
   if (account) verify(context, account);
 });

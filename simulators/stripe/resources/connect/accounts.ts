@@ -121,6 +121,7 @@ export const accountOperations = [
         type ?? (controller ? "none" : "standard"),
         controllerOf(type ?? "standard", controller),
         country,
+        params.settings?.payouts?.schedule?.interval === "manual",
       );
       const requests = params.capabilities ?? params.requested_capabilities;
       if (!requests && account.controller?.stripe_dashboard?.type === "none")

@@ -79,6 +79,7 @@ export function refundFee(
     amount: -partOf(earning.amount),
     available_on,
     currency,
+    exchange_rate: settle(context, -amount, currency, paid.currency).exchange_rate,
     description,
     reporting_category: "platform_earning_refund",
     source: fee.id,
@@ -87,10 +88,10 @@ export function refundFee(
   const refund = feeRefunds.put(context, {
     id: newId(context, "fr"),
     object: "fee_refund",
-    amount,
+    amount: returned,
     balance_transaction: entry.id,
     created: realTime(context),
-    currency: fee.currency,
+    currency: paid.currency,
     fee: fee.id,
     metadata: newMetadata(notes),
   });

@@ -17,6 +17,7 @@ type Destination = Card | BankAccount;
 
 export const externalAccountParam = text.or(hash(bankAccountFields));
 
+const INSTANT_TEST_BANK = "110000000";
 const NONE_DUE = { currently_due: [], errors: [], past_due: [], pending_verification: [] };
 
 export const defaultDestination = (context: StripeContext, currency: string): Destination | undefined =>
@@ -49,10 +50,12 @@ export function addExternalAccount(
     revise(context, sources, previous, { default_for_currency: false }, "account.external_account.updated");
   const destination: Destination = {
     ...source,
-    ...(source.object === "bank_account" && { future_requirements: NONE_DUE, requirements: NONE_DUE }),
+    ...(source.object === "card"
+      ? { cvc_check: source.cvc_check && "unchecked", status: "new" }
+      : { future_requirements: NONE_DUE, requirements: NONE_DUE }),
     account: account.id,
     available_payout_methods:
-      source.country === "US" || source.object === "card" ? ["standard", "instant"] : ["standard"],
+      source.object === "card" || source.routing_number === INSTANT_TEST_BANK ? ["standard", "instant"] : ["standard"],
     currency,
     default_for_currency: !previous || replace || default_for_currency,
     metadata: newMetadata(metadata),

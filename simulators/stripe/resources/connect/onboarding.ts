@@ -38,7 +38,7 @@ export function completeOnboarding(context: StripeContext, account: Account): Ac
     dob: known?.dob?.year ? undefined : { day: 1, month: 1, year: 1901 },
     email: known?.email ?? account.email ?? "holder@example.com",
     first_name: known?.first_name ?? "Test",
-    full_name_aliases: country === "SG" ? [""] : undefined,
+    full_name_aliases: country === "SG" ? [] : undefined,
     id_number: "000000000",
     last_name: known?.last_name ?? "Holder",
     nationality: known?.nationality ?? country,

@@ -51,7 +51,7 @@ export const personFields = optional({
   first_name: clearable,
   first_name_kana: clearable,
   first_name_kanji: clearable,
-  full_name_aliases: clearableList(clearable.transform((alias) => alias ?? "")),
+  full_name_aliases: clearableList(clearable).transform((aliases) => aliases.filter((alias) => alias !== null)),
   gender: clearable,
   id_number: text,
   last_name: clearable,
@@ -95,11 +95,9 @@ const DIALLING_CODES: Record<string, string> = {
 
 function international(phone: string, country = ""): string {
   const digits = phone.replace(/\D/g, "");
-  return phone.startsWith("+")
-    ? `+${digits}`
-    : DIALLING_CODES[country]
-      ? `+${DIALLING_CODES[country]}${digits}`
-      : phone;
+  // A bare number of ten digits is read as North American, wherever the account is.
+  const code = phone.startsWith("+") ? "" : digits.length === 10 ? "1" : DIALLING_CODES[country];
+  return code === undefined ? phone : `+${code}${digits}`;
 }
 
 export function blankPerson(context: StripeContext, account: string): Person {
@@ -163,7 +161,7 @@ export function savePerson(base: StripeContext, account: Account, before: Person
     id_number_provided: id_number ? true : undefined,
     phone: phone && international(phone, account.country),
     relationship: before.relationship && { ...before.relationship, ...relationship },
-    ssn_last_4_provided: ssn_last_4 || (id_number && account.country === "US") ? true : undefined,
+    ssn_last_4_provided: ssn_last_4 || id_number ? true : undefined,
     verification: {
       status: "unverified",
       ...before.verification,

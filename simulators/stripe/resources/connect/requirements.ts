@@ -59,8 +59,7 @@ export function checksOfPerson(account: Account, person: Person): string[] {
 }
 
 export function checksOfAccount(account: Account): string[] {
-  if (account.country !== "US") return [];
-  if (!isCompany(account)) return account.business_profile?.url ? ["business_profile.url"] : [];
+  if (account.country !== "US" || !isCompany(account)) return [];
   return [...ADDRESS, "tax_id"].filter((field) => has(account.company, field)).map((field) => `company.${field}`);
 }
 

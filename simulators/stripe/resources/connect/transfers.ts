@@ -93,7 +93,7 @@ function createTransfer(context: StripeContext, terms: Terms, source?: Charge, f
 const reversalsOf = (context: StripeContext, transfer: Transfer): Transfer["reversals"] =>
   newest(context, transferReversals, ["transfer", transfer.id], transfer.reversals.url);
 
-export function reverse(
+function reverse(
   context: StripeContext,
   transfer: Transfer,
   amount: number,

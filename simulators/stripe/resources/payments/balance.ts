@@ -1,5 +1,5 @@
 import type Stripe from "stripe";
-import { unsupported } from "../../../../world/index.ts";
+import { own, unsupported } from "../../../../world/index.ts";
 import { Hook, newId, realTime, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { emit } from "../../api/events.ts";
@@ -10,9 +10,7 @@ import { currency, optional, range, text } from "../../api/params.ts";
 import { schema, task } from "../../api/resource.ts";
 import type { BalanceTransaction } from "../../objects.ts";
 import { balanceTransactions } from "../../records.ts";
-import { merchantOf } from "../../settings.ts";
-
-export const DAY_SECONDS = 86_400;
+import { merchantOf, settingsOf } from "../../settings.ts";
 
 /** Running totals by currency, so that reading the balance does not add up every transaction. */
 const totals = schema.collection<{ id: string; available: number; pending: number }>("balances", { kind: "private" });
@@ -52,14 +50,6 @@ export function balanceOf(context: StripeContext): Stripe.Balance {
   };
 }
 
-/** Midnight UTC, a number of weekdays from now. */
-export function businessDaysOn(context: StripeContext, days: number): number {
-  let day = Math.floor(realTime(context) / DAY_SECONDS);
-  // Day 0 was a Thursday.
-  for (let left = days; left > 0; ) if (![2, 3].includes(++day % 7)) left--;
-  return day * DAY_SECONDS;
-}
-
 export const fundsArrived = new Hook<void>();
 
 const release = task("release_funds", (context, day) => {
@@ -85,7 +75,9 @@ export function settle(
   to = merchantOf(context).currency,
 ): Settled {
   if (from === to) return { amount, currency: to, exchange_rate: null };
-  const rate = exchangeRate(from, to);
+  const { exchange_rates, refund_exchange_rates } = settingsOf(context);
+  const set = amount < 0 ? { ...exchange_rates, ...refund_exchange_rates } : exchange_rates;
+  const rate = own(set, `${from}/${to}`) ?? exchangeRate(from, to);
   if (rate === undefined) unsupported(context, `converting ${from} to ${to}`);
   return {
     amount: Math.sign(amount) * Math.round(Math.abs(amount) * (rate ?? 1)),

@@ -1,5 +1,5 @@
 import { DIGITS, derive } from "../../../../world/index.ts";
-import { Hook, newId, predates, realTime, type StripeContext } from "../../api/context.ts";
+import { DAY_SECONDS, Hook, newId, predates, realTime, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { revise, save } from "../../api/events.ts";
 import { formatMoney, MAXIMUM_CHARGE, minimumCharge, percentOf } from "../../api/money.ts";
@@ -8,8 +8,9 @@ import { defined } from "../../api/params.ts";
 import { task } from "../../api/resource.ts";
 import type { Charge, PaymentMethod } from "../../objects.ts";
 import { charges, paymentMethods } from "../../records.ts";
-import { APPLICATION_ID, asAccount, merchantOf, settingsOf } from "../../settings.ts";
-import { book, businessDaysOn, DAY_SECONDS, type Fee, type Settled, settle, stripeFee } from "./balance.ts";
+import { APPLICATION_ID, asAccount, merchantOf, STANDARD_PRICES, settingsOf } from "../../settings.ts";
+import { book, type Fee, type Settled, settle, stripeFee } from "./balance.ts";
+import { availableOn } from "./bank-days.ts";
 import { declineOf, withChecks } from "./payment-methods.ts";
 import { behaviorOf, type Decline } from "./test-cards.ts";
 
@@ -114,6 +115,7 @@ function methodDetails(
       amount_authorized: attempt.decline ? null : charge.amount,
       authorization_code: attempt.decline ? null : random.text(6, DIGITS),
       ...(attempt.capture === "later" && { capture_before: charge.created + AUTHORIZATION_SECONDS }),
+      ...{ ds_transaction_id: null },
       electronic_commerce_indicator: attempt.authenticated ? "05" : null,
       extended_authorization: { status: "disabled" },
       incremental_authorization: { status: "unavailable" },
@@ -164,6 +166,8 @@ function outcomeOf(context: StripeContext, charge: Charge, decline: Decline | un
   const reason = decline.decline_code ?? decline.code;
   return {
     ...approved,
+    advice_code: decline.advice_code ?? null,
+    network_decline_code: decline.network_decline_code ?? null,
     network_status: "declined_by_network",
     reason,
     seller_message:
@@ -177,13 +181,12 @@ function outcomeOf(context: StripeContext, charge: Charge, decline: Decline | un
 /** Stripe's standard US prices, unless the settings give the account others. */
 function processingFee(context: StripeContext, charge: Charge, settled: Settled, country: string): number {
   if (charge.payment_method_details?.us_bank_account) return Math.min(percentOf(settled.amount, 0.8), 500);
-  const { card_fee_percent, card_fee_fixed } = settingsOf(context);
+  const settings = settingsOf(context);
   const abroad = charge.payment_method_details?.card?.country !== country;
-  const percent = card_fee_percent + (abroad ? 1.5 : 0) + (settled.exchange_rate ? 1 : 0);
-  return (
-    percentOf(settled.amount, percent) +
-    settle(context, card_fee_fixed, settingsOf(context).currency, settled.currency).amount
-  );
+  const extra =
+    (abroad ? settings.international_percent : 0) + (settled.exchange_rate ? settings.conversion_percent : 0);
+  const prices = settled.currency === settings.currency ? settings.card_prices : STANDARD_PRICES;
+  return Math.min(...prices.map(({ percent, fixed }) => percentOf(settled.amount, percent + extra) + fixed));
 }
 
 export const applicationFeeDetail = (context: StripeContext, amount: number, currency: string): Fee => ({
@@ -215,7 +218,7 @@ function fund(context: StripeContext, charge: Charge): Charge {
     ...settled,
     available_on: behaviorOf(charge).bypassesPending
       ? undefined
-      : businessDaysOn(context, settingsOf(context).availability_days),
+      : availableOn(context, charge.transfer_data?.destination ?? context.partition),
     description: charge.description,
     fee_details,
     reporting_category: "charge",

@@ -1,5 +1,5 @@
 import { mapValues } from "../../../../world/index.ts";
-import { Hook, newId, realTime, type StripeContext } from "../../api/context.ts";
+import { DAY_SECONDS, newId, realTime, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { revise, save } from "../../api/events.ts";
 import { created, listing } from "../../api/lists.ts";
@@ -10,7 +10,7 @@ import { task } from "../../api/resource.ts";
 import type { Charge, Dispute, EarlyFraudWarning } from "../../objects.ts";
 import { balanceTransactions, charges, disputes, earlyFraudWarnings, files } from "../../records.ts";
 import { settingsOf } from "../../settings.ts";
-import { book, businessDaysOn, DAY_SECONDS, stripeFee } from "./balance.ts";
+import { book, stripeFee } from "./balance.ts";
 import { chargeFunded, ensureFunded } from "./charging.ts";
 import { refundableOf, refunding } from "./refunds.ts";
 import { behaviorOf } from "./test-cards.ts";
@@ -63,20 +63,16 @@ const NO_EVIDENCE = {
   uncategorized_text: null,
 };
 
-const NETWORK_CODES: Record<string, string> = { fraudulent: "10.4", product_not_received: "13.1" };
-
-/** Runs once a dispute has taken its money. */
-export const fundsWithdrawn = new Hook<Charge>();
+const NETWORK_CODES: Record<string, string> = { fraudulent: "83", product_not_received: "13.1" };
 
 function withdraw(context: StripeContext, dispute: Dispute): Dispute {
   const charge = charges.require(context, dispute.charge);
-  const { amount, currency, exchange_rate } = balanceTransactions.require(context, charge.balance_transaction ?? "");
+  const { amount, available_on, currency } = balanceTransactions.require(context, charge.balance_transaction ?? "");
   const entry = book(context, {
     amount: -share(amount, dispute.amount, charge.amount_captured),
-    available_on: businessDaysOn(context, 1),
+    available_on,
     currency,
     description: `Chargeback withdrawal for ${charge.id}`,
-    exchange_rate,
     fee_details: [stripeFee(DISPUTE_FEE, currency, "Dispute fee")],
     reporting_category: "dispute",
     source: dispute.id,
@@ -94,7 +90,7 @@ export function openDispute(context: StripeContext, given: Charge, reason: strin
   const card = charge.payment_method_details?.card;
   const now = realTime(context);
   const opened: Dispute = {
-    id: newId(context, "dp"),
+    id: newId(context, "du"),
     object: "dispute",
     amount: refundableOf(context, charge),
     balance_transactions: [],
@@ -139,15 +135,7 @@ export function openDispute(context: StripeContext, given: Charge, reason: strin
   charges.put(context, { ...charge, disputed: true, _dispute: opened.id });
   passDeadline.schedule(context, opened.id, (opened.evidence_details.due_by ?? now) + 1);
   if (inquiry) return save(context, disputes, opened, "charge.dispute.created");
-  const dispute = save(
-    context,
-    disputes,
-    withdraw(context, opened),
-    "charge.dispute.created",
-    "charge.dispute.funds_withdrawn",
-  );
-  fundsWithdrawn.tell(context, charge);
-  return dispute;
+  return save(context, disputes, withdraw(context, opened), "charge.dispute.created", "charge.dispute.funds_withdrawn");
 }
 
 const isClosed = ({ status }: Dispute): boolean => ["lost", "warning_closed", "won"].includes(status);
@@ -164,9 +152,11 @@ export function decideDispute(context: StripeContext, dispute: Dispute, outcome:
       { status: withdrawal ? "lost" : "warning_closed" },
       "charge.dispute.closed",
     );
-  const { amount, currency, exchange_rate, fee } = withdrawal;
+  const { amount, available_on, currency, fee } = withdrawal;
   const entry = book(context, {
-    ...{ amount: -amount, available_on: businessDaysOn(context, 1), currency, exchange_rate },
+    amount: -amount,
+    available_on,
+    currency,
     description: `Chargeback reversal for ${dispute.charge}`,
     fee_details: [stripeFee(settingsOf(context).refunds_return_fees ? -fee : 0, currency, "Dispute fee refund")],
     reporting_category: "dispute_reversal",

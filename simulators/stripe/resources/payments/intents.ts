@@ -1,6 +1,6 @@
 import type Stripe from "stripe";
 import { derive, isAbsoluteUrl } from "../../../../world/index.ts";
-import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { DAY_SECONDS, newId, predates, realTime, type StripeContext } from "../../api/context.ts";
 import { atMostOne, docUrl, invalid } from "../../api/errors.ts";
 import { pageUrl } from "../../api/pages.ts";
 import {
@@ -21,7 +21,6 @@ import {
 } from "../../api/params.ts";
 import type { Mandate, PaymentError, PaymentMethod } from "../../objects.ts";
 import { mandates } from "../../records.ts";
-import { DAY_SECONDS } from "./balance.ts";
 import { createPaymentMethod, paymentMethodFields, resolvePaymentMethod } from "./payment-methods.ts";
 import type { Decline } from "./test-cards.ts";
 
@@ -94,12 +93,13 @@ export const DEFAULT_CONFIGURATION = { id: "pmc_1WorldletDefault00000000", paren
 
 /** An intent that names no types offers those of a new account's Dashboard: cards and Link. */
 export function methodChoice(
+  context: StripeContext,
   params: ParamsOf<typeof methodFields> & { automatic_payment_methods?: ParamsOf<typeof automaticMethods.shape> },
   manual = false,
 ): MethodChoice {
   const { automatic_payment_methods: automatic, payment_method_types: types } = params;
   if (automatic?.enabled) atMostOne(params, "automatic_payment_methods", "payment_method_types");
-  if (types || automatic?.enabled === false || (manual && !automatic)) {
+  if (types || automatic?.enabled === false || (!automatic && (manual || predates(context, "2023-08-16")))) {
     return {
       automatic_payment_methods: automatic ?? null,
       payment_method_configuration_details: null,

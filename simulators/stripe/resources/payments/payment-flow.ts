@@ -19,7 +19,7 @@ import {
   paymentError,
 } from "./intents.ts";
 import { attach } from "./payment-methods.ts";
-import { behaviorOf, type Decline } from "./test-cards.ts";
+import { behaviorOf, type Decline, isChallenged } from "./test-cards.ts";
 
 /* A payment intent's state machine. Invoices and Checkout drive it too. */
 
@@ -144,6 +144,7 @@ function charge(context: StripeContext, intent: PaymentIntent, method: PaymentMe
       ...{ amount, application_fee_amount, currency, customer, description, metadata, on_behalf_of, receipt_email },
       ...{ shipping, statement_descriptor, statement_descriptor_suffix, transfer_group, _invoice },
       payment_intent: intent.id,
+      radar_options: {},
       transfer_data: transfer_data && { amount: transfer_data.amount ?? null, destination: transfer_data.destination },
     },
     {
@@ -158,6 +159,8 @@ function charge(context: StripeContext, intent: PaymentIntent, method: PaymentMe
       mandate: intent._mandate,
     },
   );
+  if (decline && !method.customer)
+    paymentMethods.update(context, method.id, (used) => Object.assign(used, { _spent: true }));
   if (decline) return fail(context, intent, decline, charge);
   keepOrSpend(context, intent, method.id);
   const paid = { latest_charge: charge.id, transfer_group };
@@ -202,10 +205,10 @@ export type Confirmation = ParamsOf<typeof confirmFields> & {
 
 function needsAuthentication(intent: PaymentIntent, method: PaymentMethod, offSession = false): boolean {
   const { authentication } = behaviorOf(method);
-  if (intent._authenticated || !method.card || authentication === "unsupported") return false;
+  if (intent._authenticated || !method.card) return false;
   if (authentication === "always") return true;
   if (offSession) return authentication === "untilSetUp" && !method._setUp;
-  return authentication !== undefined || intent.payment_method_options?.card?.request_three_d_secure === "challenge";
+  return isChallenged(method, intent.payment_method_options?.card?.request_three_d_secure);
 }
 
 export function confirmPaymentIntent(
@@ -278,6 +281,5 @@ export function cancelPaymentIntent(
 /** The 402 for an intent whose last attempt failed. */
 export function declineIn(intent: PaymentIntent): Declined | undefined {
   if (!intent.last_payment_error) return undefined;
-  const { message = "", charge, code, decline_code, param, payment_method } = intent.last_payment_error;
-  return new Declined({ charge, code, decline_code, message, param, payment_intent: intent, payment_method });
+  return new Declined({ message: "", ...intent.last_payment_error, payment_intent: intent, type: "card_error" });
 }

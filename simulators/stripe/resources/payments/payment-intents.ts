@@ -218,7 +218,7 @@ export const paymentIntentOperations = [
       if (params.customer) customers.need(context, params.customer, "customer");
       const method = givenMethod(context, params);
       checkConnect(context, params.amount, params);
-      const choice = methodChoice(params, params.confirmation_method !== undefined);
+      const choice = methodChoice(context, params, params.confirmation_method !== undefined);
       const intent = createPaymentIntent(context, {
         ...terms,
         ...choice,

@@ -218,7 +218,8 @@ export function declineOf(
   purpose: "save" | "charge",
 ): Decline | undefined {
   const { decline, attaches } = behaviorOf(method);
-  if (decline) return purpose === "save" && attaches ? undefined : decline;
+  if (decline)
+    return purpose === "charge" ? decline : attaches ? undefined : { ...decline, param: decline.param ?? "" };
   const checks = withChecks(method).card?.checks;
   const failed =
     checks?.cvc_check === "fail" ? WRONG_CVC : checks?.address_postal_code_check === "fail" && WRONG_POSTAL_CODE;

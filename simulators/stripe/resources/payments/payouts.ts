@@ -1,5 +1,5 @@
-import { SECOND } from "../../../../world/index.ts";
-import { newId, realTime, type StripeContext } from "../../api/context.ts";
+import { HOUR, SECOND } from "../../../../world/index.ts";
+import { DAY_SECONDS, newId, realTime, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { emit, revise, save } from "../../api/events.ts";
 import { created, listing } from "../../api/lists.ts";
@@ -22,11 +22,15 @@ import type { Account, BankAccount, Card, Payout } from "../../objects.ts";
 import { accounts, balanceTransactions, payouts, sources } from "../../records.ts";
 import { merchantOf } from "../../settings.ts";
 import { defaultDestination } from "../connect/external-accounts.ts";
-import { balanceOf, book, businessDaysOn, DAY_SECONDS, fundsArrived, requireFunds, stripeFee } from "./balance.ts";
+import { balanceOf, book, fundsArrived, requireFunds, stripeFee } from "./balance.ts";
+import { daysOn } from "./bank-days.ts";
 import { behaviorOf } from "./test-cards.ts";
 
 /** The platform's own bank account is set in the Dashboard, and cannot be read through the API. */
 const PLATFORM_BANK = "ba_1WorldletPlatformBank000";
+
+/** A payout arrives on the next bank day, as the days go in California. */
+const PACIFIC_OFFSET = 8 * HOUR;
 
 type Terms = Pick<Payout, "amount" | "currency"> & Partial<Payout>;
 
@@ -53,7 +57,7 @@ function createPayout(context: StripeContext, { amount, currency, ...terms }: Te
     amount,
     application_fee: null,
     application_fee_amount: null,
-    arrival_date: instant ? realTime(context) : businessDaysOn(context, 1),
+    arrival_date: instant ? realTime(context) : daysOn({ ...context, now: context.now - PACIFIC_OFFSET }, 1),
     automatic: false,
     balance_transaction: entry.id,
     created: realTime(context),

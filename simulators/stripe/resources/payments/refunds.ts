@@ -129,8 +129,8 @@ export function bookRefund(context: StripeContext, charge: Charge, amount: numbe
   const returned = settingsOf(context).refunds_return_fees ? partOf(processing) : 0;
   const subject = funding.type === "payment" ? "PAYMENT" : "CHARGE";
   refund.balance_transaction = book(context, {
-    ...settle(context, 0, charge.currency, funding.currency),
-    amount: -partOf(funding.amount),
+    // A refund is converted at the rate of its own day.
+    ...settle(context, -amount, charge.currency, funding.currency),
     available_on: funding.available_on,
     description: `REFUND FOR ${subject}${charge.description ? ` (${charge.description})` : ""}`,
     fee_details: [stripeFee(-returned, funding.currency, "Stripe processing fee refund")],

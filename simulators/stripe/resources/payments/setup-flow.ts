@@ -16,7 +16,7 @@ import {
   paymentError,
 } from "./intents.ts";
 import { attach, declineOf, withChecks } from "./payment-methods.ts";
-import { behaviorOf, type Decline } from "./test-cards.ts";
+import { behaviorOf, type Decline, isChallenged } from "./test-cards.ts";
 
 /* A setup intent's state machine. Subscriptions and Checkout drive it too. */
 
@@ -132,14 +132,10 @@ function finish(context: StripeContext, intent: SetupIntent, method: PaymentMeth
   return after;
 }
 
-export function needsSetUp(method: PaymentMethod, requested = "automatic"): boolean {
-  const { authentication } = behaviorOf(method);
-  if (!method.card) return !method._setUp;
-  return (
-    authentication === "always" ||
-    authentication === "untilSetUp" ||
-    (requested === "challenge" && authentication !== "unsupported")
-  );
+export function needsSetUp(method: PaymentMethod, requested?: string): boolean {
+  return method.card
+    ? behaviorOf(method).authentication !== "onSession" && isChallenged(method, requested)
+    : !method._setUp;
 }
 
 export function confirmSetupIntent(

@@ -108,8 +108,7 @@ function confirm(
   }
   const result = confirmSetupIntent(context, intent, method, params);
   if (!result.last_setup_error) return result;
-  const { message = "", code, decline_code, param, payment_method } = result.last_setup_error;
-  return new Declined({ code, decline_code, message, param, payment_method, setup_intent: result });
+  return new Declined({ message: "", ...result.last_setup_error, setup_intent: result, type: "card_error" });
 }
 
 export const setupIntentOperations = [
@@ -141,7 +140,7 @@ export const setupIntentOperations = [
       if (params.customer) customers.need(context, params.customer, "customer");
       if (params.on_behalf_of) accounts.need(context, params.on_behalf_of, "on_behalf_of");
       const method = givenMethod(context, params);
-      const choice = methodChoice(params);
+      const choice = methodChoice(context, params);
       const intent = createSetupIntent(context, {
         ...terms,
         ...choice,

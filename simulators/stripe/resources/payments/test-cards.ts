@@ -4,6 +4,8 @@ import { own } from "../../../../world/index.ts";
 export interface Decline {
   code: Stripe.PaymentIntent.LastPaymentError.Code;
   decline_code?: string;
+  advice_code?: "try_again_later";
+  network_decline_code?: string;
   message: string;
   param?: string;
 }
@@ -19,7 +21,7 @@ export interface Behavior {
   risk?: "elevated" | "highest";
   checks?: { cvc?: string; postalCode?: string; line1?: string };
   /** `untilSetUp`: off-session payments need none once the card has been set up. `onSession`: they never do. */
-  authentication?: "always" | "untilSetUp" | "onSession" | "unsupported";
+  authentication?: "always" | "untilSetUp" | "onSession" | "notEnrolled" | "unsupported";
   dispute?: "fraudulent" | "product_not_received" | "inquiry";
   fraudWarning?: boolean;
   bypassesPending?: boolean;
@@ -34,21 +36,16 @@ export const declined = (decline_code: string, message = "Your card was declined
   message,
 });
 
-const rejected = (code: Decline["code"], message: string, param?: string): Decline => ({
-  code,
-  decline_code: code,
-  message,
-  param,
-});
+const rejected = (code: Decline["code"], message: string, param?: string): Decline => ({ code, message, param });
 
-const GENERIC = declined("generic_decline");
+const GENERIC: Decline = { ...declined("generic_decline"), advice_code: "try_again_later", network_decline_code: "01" };
 const NO_FUNDS = declined("insufficient_funds", "Your card has insufficient funds.");
 export const EXPIRED = rejected("expired_card", "Your card has expired.", "exp_month");
 export const WRONG_CVC = rejected("incorrect_cvc", "Your card's security code is incorrect.", "cvc");
 
 /** Each row: the number, what follows `tok_` and `pm_card_` in its ready-made ids, and what it does. */
 const CARDS: [number: string, names: string, behavior?: Behavior][] = [
-  ["4242424242424242", "visa us"],
+  ["4242424242424242", "visa us", { authentication: "notEnrolled" }],
   ["4000056655665556", "visa_debit visa_debit_us_transferSuccess", { funding: "debit" }],
   ["4111111111111111", ""],
   ["4012888888881881", ""],
@@ -58,8 +55,8 @@ const CARDS: [number: string, names: string, behavior?: Behavior][] = [
   ["5105105105105100", "mastercard_prepaid", { funding: "prepaid" }],
   ["378282246310005", "amex amex_threeDSecureNotSupported", { authentication: "unsupported" }],
   ["371449635398431", "", { authentication: "unsupported" }],
-  ["6011111111111117", "discover"],
-  ["6011000990139424", ""],
+  ["6011111111111117", ""],
+  ["6011000990139424", "discover"],
   ["6011981111111113", "", { funding: "debit" }],
   ["3056930009020004", "diners"],
   ["36227206271667", ""],
@@ -186,6 +183,13 @@ const LIVE_CARD = declined(
 
 export const behaviorOf = ({ _test }: { _test?: string }): Behavior =>
   own(BEHAVIORS, _test ?? "") ?? { decline: LIVE_CARD };
+
+/** Whether a card's holder is challenged, when a payment or a setup asks for 3-D Secure in the given way. */
+export function isChallenged(card: { _test?: string }, requested?: string | null): boolean {
+  const { authentication } = behaviorOf(card);
+  if (authentication === undefined) return requested === "any" || requested === "challenge";
+  return authentication !== "notEnrolled" && authentication !== "unsupported";
+}
 
 const numberNamed = (table: typeof CARDS, name: string | undefined): string | undefined =>
   name === undefined ? undefined : table.find(([, names]) => names.split(" ").includes(name))?.[0];

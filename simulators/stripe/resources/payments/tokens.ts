@@ -227,7 +227,13 @@ function sharedSource(context: StripeContext, customerId: string, cardId?: strin
     invalid("The customer must have an active payment source attached.", { code: "missing", param: "customer" });
   }
   const { customer: _, ...copy } = source;
-  return { ...copy, id: newId(context, copy.object === "card" ? "card" : "ba") };
+  if (copy.object === "bank_account") return { ...copy, id: newId(context, "ba") };
+  return {
+    ...copy,
+    id: newId(context, "card"),
+    currency: currencyIn(copy.country ?? "US"),
+    networks: { preferred: null },
+  };
 }
 
 export const tokenOperations = [
