@@ -57,3 +57,80 @@ test("a buyer pays through a payment link, and a customer on an invoice's page",
   await page.getByText("paid", { exact: true }).waitFor();
   expect((await stripe.charges.list()).data.map(({ amount }) => amount)).toEqual([800, 1200]);
 });
+
+test("a failed 3-D Secure challenge returns to the shop with nothing paid", async () => {
+  const { stripe, pay } = await newStripe();
+  const [page, shop] = [await newPage(), await newReceiver()];
+  const { id, next_action } = await pay("pm_card_authenticationRequired", { return_url: shop.url });
+  await page.goto(next_action.redirect_to_url.url);
+  await page.getByRole("button", { name: "Fail" }).click();
+  await page.waitForURL((url) => url.href.startsWith(shop.url) && url.searchParams.get("payment_intent") === id);
+  expect(await stripe.paymentIntents.retrieve(id)).toMatchObject({
+    status: "requires_payment_method",
+    amount_received: 0,
+    last_payment_error: { code: "payment_intent_authentication_failure" },
+  });
+});
+
+test("a seller is onboarded through an account link", async () => {
+  const { stripe } = await newStripe();
+  const [page, shop] = [await newPage(), await newReceiver()];
+  const { id: account } = await stripe.accounts.create({ type: "express" });
+  const links = { refresh_url: `${shop.url}?again`, return_url: `${shop.url}?done` };
+  await page.goto((await stripe.accountLinks.create({ account, type: "account_onboarding", ...links })).url);
+  await page.getByRole("button", { name: "Submit" }).click();
+  await page.waitForURL(links.return_url);
+  expect(await stripe.accounts.retrieve(account)).toMatchObject({ charges_enabled: true, payouts_enabled: true });
+});
+
+test("what merchants and buyers write stays text on every page", async () => {
+  const { stripe, act, monthly } = await newStripe();
+  const page = await newPage();
+  const marked = (name: string) => `"'></title></select><i id=x>${name}&amp;`;
+  async function expectText(...names: string[]) {
+    const text = await page.locator("body").textContent();
+    for (const name of names) expect(text).toContain(marked(name));
+    expect(await page.locator("#x").count()).toBe(0);
+  }
+  await act("configure", { name: marked("shop") });
+  const price = await monthly(2900, { product_data: { name: marked("plan") } });
+  const dropdown = { options: [{ label: marked("option"), value: "one" }] };
+  const { id, url } = await stripe.checkout.sessions.create({
+    mode: "subscription",
+    line_items: [{ price: price.id, quantity: 1 }],
+    success_url: (await newReceiver()).url,
+    custom_text: { submit: { message: marked("note") } },
+    custom_fields: [{ key: "size", type: "dropdown", label: { type: "custom", custom: marked("label") }, dropdown }],
+  });
+
+  await page.goto(url);
+  await expectText("shop", "plan", "note", "label", "option");
+  await page.getByLabel("Email").fill("ada@example.com");
+  await page.getByLabel("Name", { exact: true }).fill(marked("buyer"));
+  await enterCard(page, "4000000000000002");
+  await page.getByRole("button", { name: "Subscribe" }).click();
+  await page.getByRole("alert").waitFor();
+  await expectText("plan");
+  expect(await page.getByLabel("Name", { exact: true }).inputValue()).toBe(marked("buyer"));
+  await enterCard(page, "4000002500003155");
+  await page.getByRole("button", { name: "Subscribe" }).click();
+  await page.getByRole("button", { name: "Complete" }).waitFor();
+  await expectText();
+  await page.getByRole("button", { name: "Complete" }).click();
+  await expect.poll(async () => (await stripe.checkout.sessions.retrieve(id)).status).toBe("complete");
+
+  const { customer, invoice } = await stripe.checkout.sessions.retrieve(id, { expand: ["invoice"] });
+  await page.goto(invoice.hosted_invoice_url);
+  await expectText("shop", "plan");
+  await page.goto((await stripe.billingPortal.sessions.create({ customer, return_url: "https://shop.example" })).url);
+  await expectText("shop", "plan");
+  expect(await page.getByLabel("name", { exact: true }).inputValue()).toBe(marked("buyer"));
+
+  const after_completion = { type: "hosted_confirmation", hosted_confirmation: { custom_message: marked("thanks") } };
+  const link = await stripe.paymentLinks.create({ line_items: [{ price: price.id, quantity: 1 }], after_completion });
+  await page.goto(`${link.url}?prefilled_email=ada@example.com`);
+  await enterCard(page, "4242424242424242");
+  await page.getByRole("button", { name: "Subscribe" }).click();
+  await page.getByText("Thank you").waitFor();
+  await expectText("thanks");
+});
