@@ -17,5 +17,5 @@ export type * from "./service.ts";
 export { action } from "./service.ts";
 export { Sockets } from "./sockets.ts";
 export { DAY, HOUR, iso, MINUTE, SECOND, unixSeconds } from "./time.ts";
-export { registerEndpoint, removeEndpoint } from "./webhooks/endpoints.ts";
+export { listEndpoints, registerEndpoint, removeEndpoint } from "./webhooks/endpoints.ts";
 export { publish, sendTo } from "./webhooks/publish.ts";
