@@ -40,8 +40,8 @@ function settingsFor(text: string, at: number): Partial<Settings> {
 
 /** A test account has been in use, so it has funds to transfer. */
 const STARTING_BALANCE = 100_000_000;
-/** The median of the recorded times, which range from ten seconds to a minute. */
-const VERIFICATION_SECONDS = 18;
+/** Stripe takes from ten seconds to a minute. The least is used, or a payment that it accepted could be refused here. */
+const VERIFICATION_SECONDS = 10;
 
 export async function setUpAccount(world: Session, scenario: Exchange[]): Promise<void> {
   const objects = scenario.flatMap(({ response }) => objectsIn(jsonOf(response)));

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { newReceiver } from "../../support/receiver.ts";
 import { newStripe, refusal } from "../../support/stripe.ts";
 
 async function drafted(amounts = [1500, 500], card = "pm_card_visa") {
@@ -130,4 +131,15 @@ test("a credit note on a paid invoice refunds or credits part of a line with its
   expect((await refusal(stripe.creditNotes.create({ ...params, credit_amount: 1100 }))).message).toContain(
     "what is left",
   );
+});
+
+test("an invoice's webhooks count as delivered at once only if there is no endpoint", async () => {
+  const { stripe, world, draft } = await drafted();
+  const unheard = await draft();
+  expect(unheard.webhooks_delivered_at).toBe(unheard.created);
+  await stripe.webhookEndpoints.create({ url: (await newReceiver()).url, enabled_events: ["invoice.created"] });
+  const { id, created, webhooks_delivered_at } = await draft({ auto_advance: true });
+  expect(webhooks_delivered_at).toBeNull();
+  await world.clock.advance("2h");
+  expect((await stripe.invoices.retrieve(id)).webhooks_delivered_at).toBe(created);
 });

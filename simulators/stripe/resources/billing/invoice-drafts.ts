@@ -1,3 +1,4 @@
+import { listEndpoints } from "../../../../world/index.ts";
 import { clockTime, newId, type StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { sum } from "../../api/money.ts";
@@ -216,7 +217,10 @@ export function createDraft(
     total_excluding_tax: 0,
     total_pretax_credit_amounts: [],
     total_taxes: [],
-    webhooks_delivered_at: null,
+    // With nobody to tell, Stripe counts the webhooks as delivered at once.
+    webhooks_delivered_at: listEndpoints(context.tx, context.service).some(({ enabled }) => enabled)
+      ? null
+      : clockTime(context),
     ...defined(terms),
   };
   // What does not fit stays pending for the next invoice.

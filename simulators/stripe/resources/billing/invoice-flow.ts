@@ -217,6 +217,7 @@ export function finalize(context: StripeContext, draft: Invoice): Invoice {
     },
     status: "open",
     status_transitions: { ...draft.status_transitions, finalized_at: now },
+    webhooks_delivered_at: now > draft.created ? draft.created : draft.webhooks_delivered_at,
   };
   if (invoice.amount_due === 0) return markPaid(context, change(context, draft, invoice, "invoice.finalized"));
   if (invoice._prepaid) return change(context, draft, invoice, "invoice.finalized");
