@@ -1,4 +1,4 @@
-import { own } from "../../../world/json.ts";
+import { own, sameJson } from "../../../world/json.ts";
 import type { NamedRoute } from "../../../world/service.ts";
 import { operationFinder } from "./conformance.ts";
 import type { Api, ContractOperation } from "./contract.ts";
@@ -35,6 +35,8 @@ const objectsOf = (variants: NamedVariant[]): NamedObject[] =>
 
 /** Two descriptions rarely name a shape alike, so a union's members are paired by their tags and fields. */
 function counterpart({ object, name }: NamedObject, candidates: NamedObject[]): NamedObject | undefined {
+  const twin = candidates.find((other) => sameJson(other.object, object));
+  if (twin) return twin;
   const tags = new Map(tagsOf(object));
   const likeness = (other: NamedObject): number => {
     const shared = tagsOf(other.object).filter(([key]) => tags.has(key));
