@@ -1,11 +1,13 @@
 import type { ReplayAdapter } from "../client/fidelity/replay/adapter.ts";
 import { replay as github } from "./github/replay.ts";
 import { replay as resend } from "./resend/replay.ts";
+import { replay as slack } from "./slack/replay.ts";
 import { replay as stripe } from "./stripe/replay.ts";
 
 /** How each service's recordings are replayed. One that is not here is taken to have UUIDs for ids. */
 export const replayAdapters: Record<string, ReplayAdapter> = {
   stripe,
   github,
+  slack,
   resend,
 };

@@ -1,11 +1,13 @@
 import type { ContractSource } from "../client/fidelity/contract/contract.ts";
 import { source as github } from "./github/source.ts";
 import { source as resend } from "./resend/source.ts";
+import { source as slack } from "./slack/source.ts";
 import { source as stripe } from "./stripe/source.ts";
 
 /** Where each service's contract comes from. */
 export const contractSources: Record<string, ContractSource> = {
   stripe,
   github,
+  slack,
   resend,
 };

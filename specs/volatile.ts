@@ -121,7 +121,13 @@ export const volatileValues: Record<string, Volatile[]> = {
     },
   ],
 
-  slack: [],
+  slack: [
+    { fields: ["block_id", "upload_url", "permalink_public"], reason: "Drawn at random" },
+    {
+      fields: ["auth.test.team", "auth.test.user", "bot_profile.name", "bot_profile.icons", "bot_profile.updated"],
+      reason: "The recorder's own workspace and app",
+    },
+  ],
 
   linear: [],
 

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { type Context, isRecord } from "../../../world/index.ts";
+import { flag, optionalText, structured } from "../api/arguments.ts";
+import { fail } from "../api/errors.ts";
+import type { Content } from "../records.ts";
+import { fallbackText, readBlocks } from "./blocks.ts";
+import { formatText, richText } from "./mrkdwn.ts";
+
+const MAX_TEXT = 40_000;
+export const MAX_MARKDOWN = 12_000;
+const COLORS = new Map([
+  ["good", "2eb886"],
+  ["warning", "daa038"],
+  ["danger", "a30200"],
+]);
+
+export const contentParams = {
+  text: optionalText,
+  markdown_text: optionalText,
+  blocks: structured.describe("A list of Block Kit blocks"),
+  attachments: structured,
+  metadata: structured,
+  link_names: flag,
+  mrkdwn: z.boolean().optional(),
+  parse: optionalText,
+};
+
+export type ContentParams = Partial<z.output<z.ZodObject<typeof contentParams>>>;
+
+export function readAttachments(context: Context, input: unknown): Record<string, unknown>[] {
+  if (!Array.isArray(input) || !input.every(isRecord)) fail("invalid_attachments");
+  if (input.length > 100) fail("too_many_attachments");
+  return input.map(({ color, blocks, ...rest }, index) => ({
+    ...rest,
+    id: index + 1,
+    ...(typeof color === "string" && { color: COLORS.get(color) ?? (blocks ? color : color.replace("#", "")) }),
+    ...(blocks !== undefined && { blocks: readBlocks(context, blocks) }),
+    fallback: rest.fallback ?? rest.text ?? "[no preview available]",
+  }));
+}
+
+const metadataSchema = z.object({ event_type: z.string().min(1), event_payload: z.record(z.string(), z.unknown()) });
+
+function readMetadata(input: unknown): Content["metadata"] {
+  if (input === undefined) return undefined;
+  if (!isRecord(input)) fail("invalid_metadata_format");
+  if (Object.keys(input).length === 0) return undefined;
+  return metadataSchema.safeParse(input).data ?? fail("invalid_metadata_schema");
+}
+
+export const isEmpty = ({ text, blocks, attachments }: Content): boolean => !text && !blocks && !attachments;
+
+export function readContent(context: Context, params: ContentParams): Content {
+  const { markdown_text: markdown } = params;
+  if (markdown && (params.text || params.blocks)) fail("markdown_text_conflict");
+  if (markdown && markdown.length > MAX_MARKDOWN) fail("msg_too_long");
+  const given = readBlocks(context, markdown ? [{ type: "markdown", text: markdown }] : (params.blocks ?? []));
+  const attachments = readAttachments(context, params.attachments ?? []);
+  const linkNames = params.link_names === true || params.parse === "full";
+  const text = formatText(context, (params.text || fallbackText(given)).slice(0, MAX_TEXT), linkNames);
+  return {
+    text,
+    blocks: given.length > 0 ? given : text && params.mrkdwn !== false ? [richText(context, text)] : undefined,
+    attachments: attachments.length > 0 ? attachments : undefined,
+    metadata: readMetadata(params.metadata),
+  };
+}
+
+/** The same for a new message, which must say something. */
+export function requireContent(context: Context, params: ContentParams): Content {
+  const content = readContent(context, params);
+  return isEmpty(content) ? fail("no_text") : content;
+}

@@ -1,0 +1,130 @@
+import { z } from "zod";
+import { isRecord, unixSeconds, unsupported } from "../../../world/index.ts";
+import { flag, optionalText, structured, text } from "../api/arguments.ts";
+import { type Acting, hasScope } from "../api/auth.ts";
+import { fail } from "../api/errors.ts";
+import { method } from "../api/method.ts";
+import { contentParams, isEmpty, readAttachments, readContent, requireContent } from "../formatting/content.ts";
+import { type Channel, type Draft, isReply, type Message, users } from "../records.ts";
+import { APP } from "../workspace.ts";
+import { destinationOf, findChannel, requireActive, requireMember } from "./conversation-access.ts";
+import { authorOf, findMessage, permalinkOf, post, postEphemeral, presentMessage, remove, revise } from "./messages.ts";
+
+export const CHAT = ["chat:write"];
+const MAX_UPDATED_TEXT = 4000;
+
+export const authorParams = { username: optionalText, icon_emoji: optionalText, icon_url: optionalText };
+export const postParams = z.object({
+  channel: text.describe("A conversation's id, a channel's name, or a user's id for a direct message"),
+  ...contentParams,
+  ...authorParams,
+  thread_ts: optionalText,
+  reply_broadcast: flag,
+});
+
+export function writableChannel(context: Acting, target: string): Channel {
+  const channel = requireActive(destinationOf(context, target));
+  return hasScope(context, "chat:write.public") ? channel : requireMember(context, channel);
+}
+
+export const draftOf = (context: Acting, params: z.output<typeof postParams>): Draft => ({
+  ...authorOf(context, params),
+  ...requireContent(context, params),
+  thread_ts: params.thread_ts || undefined,
+});
+
+export function ownMessage(context: Acting, channel: string, ts: string): Message {
+  const message = findMessage(context, requireActive(findChannel(context, channel)), ts);
+  return message._author === context.me ? message : fail("cant_update_message");
+}
+
+export const editedNow = (context: Acting): NonNullable<Message["edited"]> => ({
+  user: context.token.type === "bot" ? APP.botId : context.me,
+  ts: `${unixSeconds(context.now)}.000000`,
+});
+
+export const chatOperations = [
+  method("chat.postMessage", CHAT, postParams.shape, (context, params) => {
+    const channel = writableChannel(context, params.channel);
+    const message = post(context, channel, draftOf(context, params), params.reply_broadcast);
+    return { channel: channel.id, ts: message.ts, message: presentMessage(context, message) };
+  }),
+
+  method("chat.meMessage", CHAT, { channel: text, text: optionalText }, (context, params) => {
+    const channel = writableChannel(context, params.channel);
+    const content = requireContent(context, { text: params.text, mrkdwn: false });
+    return {
+      channel: channel.id,
+      ts: post(context, channel, { ...authorOf(context), ...content, subtype: "me_message" }).ts,
+    };
+  }),
+
+  method("chat.postEphemeral", CHAT, { ...postParams.shape, user: text }, (context, params) => {
+    const channel = writableChannel(context, params.channel);
+    if (!users.get(context, params.user)) fail("user_not_found");
+    if (!channel.members.includes(params.user)) fail("user_not_in_channel");
+    return { message_ts: postEphemeral(context, channel, params.user, draftOf(context, params)).ts };
+  }),
+
+  method(
+    "chat.update",
+    CHAT,
+    { channel: text, ts: text, ...contentParams, reply_broadcast: flag, file_ids: structured },
+    (context, params) => {
+      const before = ownMessage(context, params.channel, params.ts);
+      if (params.file_ids !== undefined) unsupported(context, "file_ids in chat.update");
+      if (before._streaming) fail("streaming_state_conflict");
+      if ((params.text?.length ?? 0) > MAX_UPDATED_TEXT) fail("msg_too_long");
+      const given = readContent(context, params);
+      // New text replaces the blocks too. Attachments and metadata stay unless they are sent.
+      const rewrites = Boolean(params.text || params.markdown_text) || params.blocks !== undefined;
+      if (!rewrites && params.attachments === undefined && !params.reply_broadcast) fail("no_text");
+      const after: Message = {
+        ...before,
+        ...(rewrites && { text: given.text, blocks: given.blocks }),
+        ...(params.attachments !== undefined && { attachments: given.attachments }),
+        ...(params.metadata !== undefined && { metadata: given.metadata }),
+        ...(params.reply_broadcast && isReply(before) && { subtype: "thread_broadcast" }),
+        edited: editedNow(context),
+      };
+      if (isEmpty(after)) fail("no_text");
+      const { ts, ...message } = presentMessage(context, revise(context, before, after));
+      return { channel: after.channel, ts, text: after.text, message };
+    },
+  ),
+
+  method("chat.delete", CHAT, { channel: text, ts: text }, (context, { channel, ts }) => {
+    const message = findMessage(context, findChannel(context, channel), ts);
+    if (message.subtype === "tombstone") fail("message_not_found");
+    if (message._author !== context.me && !users.require(context, context.me).is_admin) fail("cant_delete_message");
+    remove(context, message);
+    return { channel, ts };
+  }),
+
+  method("chat.getPermalink", [], { channel: text, message_ts: text }, (context, { channel, message_ts }) => ({
+    permalink: permalinkOf(findMessage(context, findChannel(context, channel), message_ts)),
+    channel,
+  })),
+
+  method(
+    "chat.unfurl",
+    ["links:write"],
+    { channel: text, ts: text, unfurls: structured, metadata: structured, user_auth_required: flag },
+    (context, { channel, ts, unfurls, metadata, user_auth_required }) => {
+      if (metadata !== undefined || user_auth_required)
+        unsupported(context, "work objects and sign-in prompts in chat.unfurl");
+      const before = findMessage(context, findChannel(context, channel), ts);
+      if (unfurls === undefined) fail("missing_unfurls");
+      if (!isRecord(unfurls)) fail("invalid_unfurls_format");
+      const previews = Object.entries(unfurls).map(([url, preview]) => {
+        if (!isRecord(preview)) fail("invalid_unfurls_format");
+        const linked = `<${url.replaceAll("&", "&amp;")}`;
+        if (!before.text.includes(`${linked}>`) && !before.text.includes(`${linked}|`)) fail("cannot_unfurl_url");
+        return { ...preview, app_unfurl_url: url, is_app_unfurl: true, app_id: APP.id, bot_id: APP.botId };
+      });
+      const kept = (before.attachments ?? []).filter((old) => !Object.hasOwn(unfurls, String(old.app_unfurl_url)));
+      revise(context, before, { ...before, attachments: readAttachments(context, [...kept, ...previews]) });
+      return {};
+    },
+  ),
+];

@@ -1,0 +1,221 @@
+import { z } from "zod";
+import {
+  type ApiRequest,
+  authorization,
+  type Context,
+  deleteFile,
+  draw,
+  HEX,
+  mediaType,
+  own,
+  type Reply,
+  readFile,
+  SELF,
+  unixSeconds,
+  writeFile,
+} from "../../../world/index.ts";
+import { extensionOf, mediaTypeOf } from "../../kit/media-types.ts";
+import { list, multipartOf, optionalText, structured, text } from "../api/arguments.ts";
+import { type Acting, authenticate, requireScope } from "../api/auth.ts";
+import { fail, plainText, SlackError } from "../api/errors.ts";
+import { numberedPage, pageParams } from "../api/lists.ts";
+import { link, method } from "../api/method.ts";
+import { emit, emitIn } from "../app/events.ts";
+import { readContent } from "../formatting/content.ts";
+import { type Draft, type File, files, newId, uploads, users } from "../records.ts";
+import { findChannel, requireActive, requireMember } from "./conversation-access.ts";
+import { canOpen, presentSharedFile, sharesOf, visibleShares } from "./file-views.ts";
+import { authorOf, post } from "./messages.ts";
+
+const READ = ["files:read"];
+const WRITE = ["files:write"];
+const MAX_SNIPPET_BYTES = 1024 * 1024;
+const FILETYPES: Record<string, string> = {
+  txt: "text",
+  md: "markdown",
+  jpeg: "jpg",
+  js: "javascript",
+  py: "python",
+  "": "binary",
+};
+
+const TYPE_FILTERS: Record<string, (file: File) => boolean> = {
+  all: () => true,
+  snippets: ({ mode }) => mode === "snippet",
+  images: ({ mimetype }) => mimetype.startsWith("image/"),
+  pdfs: ({ filetype }) => filetype === "pdf",
+  zips: ({ filetype }) => filetype === "zip",
+};
+
+export const newFile = (context: Acting, name: string): Omit<File, "mode" | "filetype" | "mimetype" | "size"> => ({
+  id: newId(context, "F"),
+  created: unixSeconds(context.now),
+  name,
+  title: name,
+  user: context.me,
+  public_url_shared: false,
+  _secret: draw(context, "file_secrets").text(10, HEX),
+});
+
+export const showFile = (context: Acting, file: File): object => presentSharedFile(file, visibleShares(context, file));
+
+function findFile(context: Acting, id: string): File {
+  const file = files.get(context, id);
+  return file && canOpen(context, file) ? file : fail("file_not_found");
+}
+
+export function share(context: Acting, shared: File[], channelIds: string[], draft: Partial<Draft> = {}): void {
+  for (const id of new Set(channelIds)) {
+    const channel = requireMember(context, requireActive(findChannel(context, id)));
+    post(context, channel, { ...authorOf(context), text: "", ...draft, files: shared.map((file) => file.id) });
+    for (const { id: file_id } of shared) {
+      emitIn(context, channel, "file_shared", { file_id, user_id: context.me, file: { id: file_id }, channel_id: id });
+    }
+  }
+}
+
+function setPublic(context: Acting, id: string, public_url_shared: boolean): object {
+  if (context.token.type === "bot") fail("not_allowed_token_type");
+  const file = findFile(context, id);
+  if (public_url_shared && file.public_url_shared) fail("already_public");
+  return { file: showFile(context, files.put(context, { ...file, public_url_shared })) };
+}
+
+const contentsOf = (context: Context, file: File): Reply => ({
+  status: 200,
+  headers: { "content-type": file.mimetype, "content-disposition": "attachment", "x-content-type-options": "nosniff" },
+  body: readFile(context, file.id) ?? "",
+});
+
+function download(anonymous: Context, { headers, pathParams }: ApiRequest): Reply {
+  try {
+    const context = authenticate(anonymous, authorization(headers)?.credential);
+    requireScope(context, READ);
+    return contentsOf(context, findFile(context, pathParams.file ?? ""));
+  } catch (error) {
+    if (error instanceof SlackError) return plainText(error.code, error.code === "file_not_found" ? 404 : 403);
+    throw error;
+  }
+}
+
+export const fileOperations = [
+  method(
+    "files.getUploadURLExternal",
+    WRITE,
+    {
+      filename: text.min(1).max(1000),
+      length: z.int().min(1),
+      alt_txt: optionalText,
+      alt_text: optionalText,
+      snippet_type: optionalText,
+    },
+    (context, { filename, length, alt_txt, alt_text, snippet_type }) => {
+      if (snippet_type && length > MAX_SNIPPET_BYTES) fail("snippet_too_large");
+      const extension = extensionOf(filename);
+      const mimetype = snippet_type ? "text/plain" : mediaTypeOf(filename);
+      const { id, _secret } = uploads.put(context, {
+        ...newFile(context, filename),
+        size: length,
+        filetype: snippet_type || (own(FILETYPES, extension) ?? extension),
+        mimetype,
+        mode: mimetype.startsWith("text/") && length <= MAX_SNIPPET_BYTES ? "snippet" : "hosted",
+        alt_txt: alt_txt ?? alt_text,
+        received: false,
+      });
+      return { upload_url: `${SELF}/upload/v1/${id}-${_secret}`, file_id: id };
+    },
+  ),
+
+  link("files.receive", "POST /upload/v1/{file}-{secret}", (context, request) => {
+    const upload = uploads.get(context, request.pathParams.file ?? "");
+    if (!upload || upload._secret !== request.pathParams.secret) return plainText("This upload URL is not in use", 404);
+    const parts = mediaType(request.headers) === "multipart/form-data" ? multipartOf(request) : undefined;
+    const bytes = parts ? (parts.find(({ filename }) => filename !== undefined) ?? parts[0])?.bytes : request.body;
+    if (!bytes?.length) return plainText("The upload holds no file", 400);
+    writeFile(context, upload.id, bytes);
+    uploads.put(context, { ...upload, size: bytes.length, received: true });
+    return plainText(`OK - ${bytes.length}`);
+  }),
+
+  method(
+    "files.completeUploadExternal",
+    WRITE,
+    {
+      files: z
+        .array(z.object({ id: text, title: text.nullish() }))
+        .min(1)
+        .max(100),
+      channel_id: optionalText,
+      channels: list.default([]),
+      initial_comment: optionalText,
+      blocks: structured,
+      thread_ts: optionalText,
+    },
+    (context, { files: named, channel_id, channels, initial_comment, blocks, thread_ts }) => {
+      const completed = named.map(({ id, title }) => {
+        const { received, ...file } = uploads.get(context, id) ?? fail("file_not_found");
+        if (!received || file.user !== context.me) fail("file_not_found");
+        uploads.delete(context, id);
+        return files.put(context, { ...file, title: title || file.title });
+      });
+      const content = readContent(context, initial_comment ? { text: initial_comment } : { blocks });
+      share(context, completed, channel_id ? [channel_id, ...channels] : channels, { ...content, thread_ts });
+      // Slack answers before it has looked at a file or shared it, so only files.info shows those.
+      return {
+        files: completed.map((file) => presentSharedFile({ ...file, mode: "hosted", filetype: "", mimetype: "" }, [])),
+      };
+    },
+  ),
+
+  method("files.info", READ, { file: text }, (context, params) => ({
+    file: showFile(context, findFile(context, params.file)),
+    comments: [],
+    response_metadata: { next_cursor: "" },
+  })),
+
+  method(
+    "files.list",
+    READ,
+    {
+      channel: optionalText,
+      user: optionalText,
+      ts_from: z.number().default(0),
+      ts_to: z.number().optional(),
+      types: list.default(["all"]),
+      ...pageParams(100),
+    },
+    (context, { channel, user, ts_from, ts_to, types, ...page }) => {
+      if (channel) findChannel(context, channel);
+      if (user && !users.get(context, user)) fail("user_not_found");
+      const wanted = (file: File): boolean =>
+        (!user || file.user === user) &&
+        file.created >= ts_from &&
+        file.created <= (ts_to || file.created) &&
+        types.some((type) => own(TYPE_FILTERS, type)?.(file)) &&
+        (!channel || sharesOf(context, file).some(({ message }) => message.channel === channel)) &&
+        canOpen(context, file);
+      const [found, paging] = numberedPage(files.all(context, { reverse: true }).filter(wanted), page);
+      return { files: found.map((file) => showFile(context, file)), paging };
+    },
+  ),
+
+  method("files.delete", WRITE, { file: text }, (context, params) => {
+    const { id, user } = findFile(context, params.file);
+    if (user !== context.me && !users.require(context, context.me).is_admin) fail("cant_delete_file");
+    files.delete(context, id);
+    deleteFile(context, id);
+    emit(context, "file_deleted", { file_id: id });
+    return {};
+  }),
+
+  method("files.sharedPublicURL", WRITE, { file: text }, (context, { file }) => setPublic(context, file, true)),
+  method("files.revokePublicURL", WRITE, { file: text }, (context, { file }) => setPublic(context, file, false)),
+
+  link("files.download", "GET /files-pri/{team}-{file}/{name+}", download),
+
+  link("files.downloadPublic", "GET /files-pub/{team}-{file}-{secret}", (context, { pathParams }) => {
+    const file = files.get(context, pathParams.file ?? "");
+    const isOpen = file?.public_url_shared && file._secret === pathParams.secret;
+    return isOpen ? contentsOf(context, file) : plainText("file_not_found", 404);
+  }),
+];

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { flag, optionalText, text } from "../api/arguments.ts";
+import type { Acting } from "../api/auth.ts";
+import { fail } from "../api/errors.ts";
+import { cursorParams, limitOf, nextCursor, numberAt } from "../api/lists.ts";
+import { method } from "../api/method.ts";
+import { type Message, messageId, messages, microsOf } from "../records.ts";
+import { findChannel, requireReader, scopesFor } from "./conversation-access.ts";
+import { presentMessage } from "./messages.ts";
+
+const HISTORY = scopesFor("history");
+
+const rangeParams = z.object({
+  channel: text,
+  oldest: optionalText,
+  latest: optionalText,
+  inclusive: flag,
+  include_all_metadata: flag,
+  ...cursorParams,
+});
+type Range = z.output<typeof rangeParams>;
+
+/** In microseconds, and itself included. Zero is no bound. */
+function boundOf(range: Range, side: "oldest" | "latest"): number | undefined {
+  const ts = range[side];
+  if (ts && !/^\d+(\.\d*)?$/.test(ts)) fail(`invalid_ts_${side}`);
+  if (!ts || microsOf(ts) === 0) return undefined;
+  return microsOf(ts) + (range.inclusive ? 0 : side === "oldest" ? 1 : -1);
+}
+
+function read(
+  context: Acting,
+  range: Range,
+  where: ["timeline" | "thread", string],
+  { reverse, limit }: { reverse: boolean; limit: number },
+): [Message[], more: object] {
+  const from = numberAt("next_ts", range);
+  const [min, max] = [boundOf(range, "oldest"), boundOf(range, "latest")];
+  const bounds = reverse ? { min, max: from ?? max } : { min: from ?? min, max };
+  const { records } = messages.page(context, { where, reverse, limit: limit + 1, ...bounds });
+  const next = records[limit];
+  const more = {
+    has_more: Boolean(next),
+    ...(next && { response_metadata: nextCursor("next_ts", microsOf(next.ts)) }),
+  };
+  return [records.slice(0, limit), more];
+}
+
+export const historyOperations = [
+  method("conversations.history", HISTORY, rangeParams.shape, (context, range) => {
+    const { id } = requireReader(context, findChannel(context, range.channel, "history"));
+    // With `oldest` alone, pages begin at that end. Each is still newest first.
+    const reverse = boundOf(range, "oldest") === undefined || boundOf(range, "latest") !== undefined;
+    const [found, more] = read(context, range, ["timeline", id], { reverse, limit: limitOf(range) });
+    return {
+      ...(range.oldest && { oldest: range.oldest }),
+      ...(range.latest && { latest: range.latest }),
+      messages: (reverse ? found : found.reverse()).map((one) =>
+        presentMessage(context, one, range.include_all_metadata),
+      ),
+      pin_count: messages.count(context, { where: ["pinned", id] }),
+      channel_actions_ts: null,
+      channel_actions_count: 0,
+      ...more,
+    };
+  }),
+
+  method("conversations.replies", HISTORY, { ...rangeParams.shape, ts: text }, (context, range) => {
+    const { id } = requireReader(context, findChannel(context, range.channel, "history"));
+    const parent = messages.get(context, messageId(id, range.ts)) ?? fail("thread_not_found");
+    const [replies, more] = read(context, range, ["thread", parent.id], {
+      reverse: false,
+      limit: limitOf(range, 1000),
+    });
+    // The parent leads every page, whatever the bounds.
+    return {
+      messages: [parent, ...replies].map((one) => presentMessage(context, one, range.include_all_metadata)),
+      ...more,
+    };
+  }),
+];

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { unsupported } from "../../../world/index.ts";
+import { optionalText, text } from "../api/arguments.ts";
+import type { Acting } from "../api/auth.ts";
+import { fail } from "../api/errors.ts";
+import { cursorPage, cursorParams } from "../api/lists.ts";
+import { method } from "../api/method.ts";
+import { emitIn } from "../app/events.ts";
+import { type Channel, channels, type Message, messages } from "../records.ts";
+import { canSee, findChannel, requireActive, requireReader } from "./conversation-access.ts";
+import { findMessage, permalinkOf, presentMessage } from "./messages.ts";
+import { findUser } from "./users.ts";
+
+const MAX_EMOJI = 50;
+const MAX_BY_ONE_USER = 23;
+const ALIASES = new Map([
+  ["thumbsup", "+1"],
+  ["thumbsdown", "-1"],
+]);
+
+export const itemParams = z.object({ channel: optionalText, timestamp: optionalText, file: optionalText });
+type Item = z.output<typeof itemParams>;
+
+/** The message that a reaction or a pin is for. */
+export function findItem(context: Acting, { channel: id, timestamp, file }: Item): [Channel, Message] {
+  if (file) unsupported(context, "reactions and pins on a file");
+  if (!id || !timestamp) fail("no_item_specified");
+  if (!/^\d+\.\d+$/.test(timestamp)) fail("bad_timestamp");
+  const channel = findChannel(context, id);
+  return [channel, findMessage(context, channel, timestamp)];
+}
+
+export const presentItem = (context: Acting, message: Message): object => ({
+  type: "message",
+  channel: message.channel,
+  message: { ...presentMessage(context, message), permalink: permalinkOf(message) },
+});
+
+export function react(context: Acting, params: Item & { name: string }, change: "added" | "removed"): object {
+  const [channel, message] = findItem(context, params);
+  requireReader(context, requireActive(channel));
+  if (!/^[\p{Ll}\p{Lo}\d_+'-]{1,100}(::skin-tone-[2-6])?$/u.test(params.name)) fail("invalid_name");
+  const name = params.name.replace(/^[^:]+/, (base) => ALIASES.get(base) ?? base);
+  const reactions = message.reactions ?? [];
+  const reaction = reactions.find((known) => known.name === name) ?? { name, users: [], count: 0 };
+  const hasReacted = reaction.users.includes(context.me);
+  if (change === "removed" && !hasReacted) fail("no_reaction");
+  if (change === "added") {
+    if (hasReacted) fail("already_reacted");
+    if (reactions.filter(({ users }) => users.includes(context.me)).length >= MAX_BY_ONE_USER)
+      fail("too_many_reactions");
+    if (reaction.count === 0 && reactions.push(reaction) > MAX_EMOJI) fail("too_many_emoji");
+  }
+  reaction.users = hasReacted ? reaction.users.filter((user) => user !== context.me) : [...reaction.users, context.me];
+  reaction.count = reaction.users.length;
+  const left = reactions.filter(({ count }) => count > 0);
+  messages.put(context, { ...message, reactions: left.length > 0 ? left : undefined });
+  const item = { type: "message", channel: channel.id, ts: message.ts };
+  emitIn(context, channel, `reaction_${change}`, { user: context.me, reaction: name, item, item_user: message.user });
+  return {};
+}
+
+export const reactionOperations = [
+  method("reactions.add", ["reactions:write"], { ...itemParams.shape, name: text }, (context, params) =>
+    react(context, params, "added"),
+  ),
+
+  method("reactions.remove", ["reactions:write"], { ...itemParams.shape, name: text }, (context, params) =>
+    react(context, params, "removed"),
+  ),
+
+  method("reactions.get", ["reactions:read"], itemParams.shape, (context, params) => {
+    const [channel, message] = findItem(context, params);
+    requireReader(context, channel);
+    return presentItem(context, message);
+  }),
+
+  method("reactions.list", ["reactions:read"], { user: optionalText, ...cursorParams }, (context, params) => {
+    const [found, response_metadata] = cursorPage(context, messages, params, {
+      where: ["reactor", findUser(context, params.user || context.me).id],
+      reverse: true,
+      filter: ({ channel }) => canSee(context, channels.require(context, channel)),
+    });
+    return { items: found.map((message) => presentItem(context, message)), response_metadata };
+  }),
+];
