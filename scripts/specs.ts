@@ -27,6 +27,8 @@ for (const service of asked.length > 0 ? asked : Object.keys(contractSources)) {
   save(service, "contract.json", contract);
   const routes = contract.operations.map(({ id, method, path }) => ({ id, method, path }));
   writeFileSync(specFile(service, "routes.json"), `${jsonLines(routes)}\n`);
+  const generated = await source.generate?.((name) => packageFile("node_modules", name));
+  for (const [name, text] of Object.entries(generated ?? {})) writeFileSync(specFile(service, name), text);
 
   for (const name of source.older ?? []) {
     const older = await installed(name);

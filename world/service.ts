@@ -159,8 +159,11 @@ export interface Service {
   normalizePath?(path: string): string;
   /** Picks the operation where the path does not, as in GraphQL. */
   select?(request: ApiRequest): Operation | undefined;
-  /** Encodes a call's parameters, for `setup`, presets and tools. The default is a query string or a JSON body. */
-  encode?(route: Route, params: unknown): { query?: string; body?: string; contentType?: string };
+  /** Encodes a call's parameters, for `setup`, presets and tools. The default is a query string or a JSON body. A tool's route has an id. */
+  encode?(
+    route: Route & { id?: string | undefined },
+    params: unknown,
+  ): { query?: string; body?: string; contentType?: string };
   /** Something to wait for before a call can run synchronously, if there is anything. */
   ready?(): Promise<void> | undefined;
   failure(failure: Failure, request: ApiRequest): Reply;

@@ -13,6 +13,8 @@ export interface PlainCall {
   path: string;
   body?: unknown;
   headers?: HeaderMap | undefined;
+  /** The operation's id, for a service whose paths do not tell it. */
+  id?: string;
 }
 
 function encodeByDefault({ method }: { method: string }, params: unknown): ReturnType<Required<Service>["encode"]> {
@@ -42,10 +44,10 @@ export class Simulator {
   }
 
   /** The request that the provider's SDK would make, with the main credential. */
-  message({ method, path: target, body, headers = {} }: PlainCall): Message {
+  message({ method, path: target, body, headers = {}, id }: PlainCall): Message {
     const [path = "", ...given] = target.split("?");
     const encode = this.service.encode ?? encodeByDefault;
-    const encoded = body === undefined ? {} : typeof body === "string" ? { body } : encode({ method, path }, body);
+    const encoded = body === undefined ? {} : typeof body === "string" ? { body } : encode({ method, path, id }, body);
     const extra = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]);
     return {
       method,

@@ -104,6 +104,7 @@ export async function callOperation(
   const onlyBody = Object.keys(rest).join() === "body" && Array.isArray(rest.body);
   const isEmpty = Object.keys(rest).length === 0 && operation.method !== "POST";
   const message = simulator.message({
+    id: operation.id,
     method: operation.method,
     path,
     body: onlyBody ? rest.body : isEmpty ? undefined : rest,

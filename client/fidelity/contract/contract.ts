@@ -44,6 +44,8 @@ export interface ContractSource {
   /** An `Accept` header that asks for a representation which the contract does not describe. */
   otherMedia?: RegExp;
   read(folder: string): Promise<Api>;
+  /** Further files for the simulator, by name. `folderOf` finds an installed package. */
+  generate?(folderOf: (name: string) => string): Promise<Record<string, string>>;
 }
 
 export const PROBLEMS = ["missing", "undeclared", "type", "enum", "status", "operation"] as const;
