@@ -4,6 +4,7 @@ import {
   executeSync,
   FieldsOnCorrectTypeRule,
   GraphQLError,
+  type GraphQLFieldResolver,
   type GraphQLSchema,
   Kind,
   KnownArgumentNamesRule,
@@ -13,6 +14,7 @@ import {
   type SelectionSetNode,
   specifiedRules,
   validate,
+  visit,
 } from "graphql";
 import { z } from "zod";
 import { fromBase64, fromUtf8, toBase64 } from "../../world/index.ts";
@@ -47,20 +49,35 @@ function checkSize(document: DocumentNode): void {
     ),
   );
   let selections = 0;
-  const visit = (set: SelectionSetNode | undefined, depth: number, nesting: number): void => {
+  const walk = (set: SelectionSetNode | undefined, depth: number, nesting: number): void => {
     for (const node of set?.selections ?? []) {
       if (depth > GRAPHQL_LIMITS.depth || nesting > GRAPHQL_LIMITS.nesting)
         throw new GraphQLError(`A query may be ${GRAPHQL_LIMITS.depth} fields deep at most.`);
       if (++selections > GRAPHQL_LIMITS.selections)
         throw new GraphQLError(`A query may select ${GRAPHQL_LIMITS.selections} fields at most.`);
-      visit(
+      walk(
         node.kind === Kind.FRAGMENT_SPREAD ? fragments.get(node.name.value) : node.selectionSet,
         depth + Number(node.kind === Kind.FIELD),
         nesting + 1,
       );
     }
   };
-  for (const each of document.definitions) if (each.kind === Kind.OPERATION_DEFINITION) visit(each.selectionSet, 1, 1);
+  for (const each of document.definitions) if (each.kind === Kind.OPERATION_DEFINITION) walk(each.selectionSet, 1, 1);
+}
+
+/** Arguments are coerced by recursion, which a deep enough literal would overflow. */
+function checkLiterals(document: DocumentNode): void {
+  let nesting = 0;
+  const counter = {
+    enter(): void {
+      if (++nesting > GRAPHQL_LIMITS.nesting)
+        throw new GraphQLError(`A value may be ${GRAPHQL_LIMITS.nesting} levels deep at most.`);
+    },
+    leave(): void {
+      nesting--;
+    },
+  };
+  visit(document, { ObjectValue: counter, ListValue: counter });
 }
 
 const NAME_RULES = [FieldsOnCorrectTypeRule, KnownArgumentNamesRule, KnownTypeNamesRule];
@@ -69,26 +86,35 @@ const OTHER_RULES = specifiedRules.filter(
   (rule) => rule !== OverlappingFieldsCanBeMergedRule && !NAME_RULES.includes(rule),
 );
 
-/** Runs a request synchronously, within the limits. Fields are the properties of `root`'s objects: values, or functions of the arguments. */
-export function runGraphql(
-  schema: GraphQLSchema,
-  root: object,
-  request: z.output<typeof graphqlRequest>,
-): GraphqlResult {
-  let document: DocumentNode;
+type GraphqlRequest = z.output<typeof graphqlRequest>;
+
+/** Parses a query that is within the limits, or says why not. */
+export function parseGraphql(query: string): DocumentNode | GraphQLError {
   try {
-    document = parse(request.query, { maxTokens: GRAPHQL_LIMITS.tokens });
+    const document = parse(query, { maxTokens: GRAPHQL_LIMITS.tokens });
     checkSize(document);
+    checkLiterals(document);
+    return document;
   } catch (error) {
-    if (error instanceof RangeError) return { errors: [new GraphQLError("The query is nested too deeply.")] };
-    if (error instanceof GraphQLError) return { errors: [error] };
+    if (error instanceof RangeError) return new GraphQLError("The query is nested too deeply.");
+    if (error instanceof GraphQLError) return error;
     throw error;
   }
-  const unknown = validate(schema, document, NAME_RULES);
-  if (unknown.length > 0) return { errors: unknown, unknown: true };
-  const invalid = validate(schema, document, OTHER_RULES);
-  if (invalid.length > 0) return { errors: invalid };
+}
 
+export function validateGraphql(schema: GraphQLSchema, document: DocumentNode): GraphqlResult {
+  const unknown = validate(schema, document, NAME_RULES);
+  return unknown.length > 0 ? { errors: unknown, unknown: true } : { errors: validate(schema, document, OTHER_RULES) };
+}
+
+/** Runs a valid document synchronously, within the limit on an answer's size. */
+export function executeGraphql(
+  schema: GraphQLSchema,
+  document: DocumentNode,
+  request: GraphqlRequest,
+  root: object,
+  resolve: GraphQLFieldResolver<unknown, unknown> = defaultFieldResolver,
+): GraphqlResult {
   let resolved = 0;
   const tooLarge = new GraphQLError(
     `An answer may hold ${GRAPHQL_LIMITS.resolvedFields} fields at most. Ask for smaller pages.`,
@@ -101,10 +127,18 @@ export function runGraphql(
     operationName: request.operationName,
     fieldResolver(...args) {
       if (++resolved > GRAPHQL_LIMITS.resolvedFields) throw tooLarge;
-      return defaultFieldResolver(...args);
+      return resolve(...args);
     },
   });
   return resolved > GRAPHQL_LIMITS.resolvedFields ? { errors: [tooLarge] } : { data, errors };
+}
+
+/** Parses, validates and runs a request. Fields are the properties of `root`'s objects: values, or functions of the arguments. */
+export function runGraphql(schema: GraphQLSchema, root: object, request: GraphqlRequest): GraphqlResult {
+  const document = parseGraphql(request.query);
+  if (document instanceof GraphQLError) return { errors: [document] };
+  const checked = validateGraphql(schema, document);
+  return checked.errors.length > 0 ? checked : executeGraphql(schema, document, request, root);
 }
 
 export interface PageArgs {
