@@ -1,5 +1,6 @@
 import type { ReplayAdapter } from "../client/fidelity/replay/adapter.ts";
 import { replay as github } from "./github/replay.ts";
+import { replay as kalshi } from "./kalshi/replay.ts";
 import { replay as resend } from "./resend/replay.ts";
 import { replay as slack } from "./slack/replay.ts";
 import { replay as stripe } from "./stripe/replay.ts";
@@ -10,4 +11,5 @@ export const replayAdapters: Record<string, ReplayAdapter> = {
   github,
   slack,
   resend,
+  kalshi,
 };

@@ -1,5 +1,6 @@
 import type { ContractSource } from "../client/fidelity/contract/contract.ts";
 import { source as github } from "./github/source.ts";
+import { source as kalshi } from "./kalshi/source.ts";
 import { source as resend } from "./resend/source.ts";
 import { source as slack } from "./slack/source.ts";
 import { source as stripe } from "./stripe/source.ts";
@@ -10,4 +11,5 @@ export const contractSources: Record<string, ContractSource> = {
   github,
   slack,
   resend,
+  kalshi,
 };

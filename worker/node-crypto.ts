@@ -1,4 +1,4 @@
-import { constants, createPrivateKey, createPublicKey, sign, verify } from "node:crypto";
+import { constants, createPrivateKey, createPublicKey, createSign, createVerify } from "node:crypto";
 import { utf8 } from "../world/bytes.ts";
 import type { CryptoPort, RsaKey } from "../world/context.ts";
 
@@ -11,16 +11,20 @@ const PADDING = {
   PS256: { padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: 32 },
 };
 
-/** Both Node and workerd have these. */
+/** Both Node and workerd have these. workerd's one-shot `verify` ignores the padding, so the streaming forms are used. */
 export const nodeCrypto: CryptoPort = {
   sign(scheme, privateKey, data) {
     const key = createPrivateKey(source(privateKey)).export({ type: "pkcs8", format: "pem" });
-    return sign("sha256", bytesOf(data), { key, ...PADDING[scheme] });
+    return createSign("sha256")
+      .update(bytesOf(data))
+      .sign({ key, ...PADDING[scheme] });
   },
   verify(scheme, publicKey, data, signature) {
     try {
       const key = createPublicKey(source(publicKey)).export({ type: "spki", format: "pem" });
-      return verify("sha256", bytesOf(data), { key, ...PADDING[scheme] }, signature);
+      return createVerify("sha256")
+        .update(bytesOf(data))
+        .verify({ key, ...PADDING[scheme] }, signature);
     } catch {
       return false;
     }

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import {
+  type Collection,
+  type Context,
+  DAY,
+  fromBase64,
+  fromUtf8,
+  type Id,
+  type Query,
+  toBase64Url,
+  unixSeconds,
+  utf8,
+} from "../../../world/index.ts";
+import { invalid } from "./errors.ts";
+import { integer } from "./params.ts";
+
+const MARK = "at:";
+
+export const paging = (
+  most = 1000,
+  usual = 100,
+): { limit: z.ZodDefault<typeof integer>; cursor: z.ZodOptional<z.ZodString> } => ({
+  limit: integer.min(1).max(most).default(usual),
+  cursor: z.string().optional(),
+});
+
+export interface Paging {
+  limit: number;
+  cursor?: string | undefined;
+}
+
+function positionIn(cursor: string): string {
+  const text = fromUtf8(fromBase64(cursor) ?? new Uint8Array());
+  return text.startsWith(MARK) ? text.slice(MARK.length) : invalid("cursor: it is not from an earlier page");
+}
+
+/** Newest first. The last page's cursor is empty. */
+export function page<T extends { id: Id }, Index extends string>(
+  context: Context,
+  collection: Collection<T, Index>,
+  { limit, cursor }: Paging,
+  query: Query<Index> & { filter?(record: T): boolean } = {},
+): { records: T[]; cursor: string } {
+  const after = cursor === undefined ? undefined : positionIn(cursor);
+  const { records, next } = collection.page(context, { ...query, after, limit, reverse: true });
+  return { records, cursor: next === undefined ? "" : toBase64Url(utf8(MARK + next)) };
+}
+
+/** The first of these filters that was given, as an index to read. */
+export function firstIndex<Index extends string>(filters: [Index, string | undefined][]): [Index, string] | undefined {
+  for (const [index, value] of filters) if (value !== undefined) return [index, value];
+  return undefined;
+}
+
+/** What finished before this Unix second has left the usual lists for those under `/historical`. */
+export const cutoff = (context: Context): number => unixSeconds((Math.floor(context.now / DAY) - 90) * DAY);
+
+/** The times that a call asks for, on its side of the cutoff. */
+export function timeBounds(
+  context: Context,
+  { min_ts = 0, max_ts = unixSeconds(context.now) }: { min_ts?: number | undefined; max_ts?: number | undefined },
+  archived: boolean,
+): { min: number; max: number } {
+  const edge = cutoff(context);
+  return archived ? { min: min_ts, max: Math.min(max_ts, edge - 1) } : { min: Math.max(min_ts, edge), max: max_ts };
+}

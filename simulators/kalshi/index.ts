@@ -1,0 +1,41 @@
+import routes from "../../specs/kalshi/routes.json" with { type: "json" };
+import type { Service } from "../../world/index.ts";
+import { actions } from "./actions.ts";
+import { failure } from "./api/errors.ts";
+import { company, empty } from "./preset.ts";
+import { schema } from "./records.ts";
+import { apiKeyOperations } from "./resources/api-keys.ts";
+import { candlestickOperations } from "./resources/candlesticks.ts";
+import { eventOperations } from "./resources/events.ts";
+import { exchangeOperations } from "./resources/exchange.ts";
+import { marketOperations } from "./resources/markets.ts";
+import { orderEntryOperations } from "./resources/order-entry.ts";
+import { orderGroupOperations } from "./resources/order-groups.ts";
+import { orderOperations } from "./resources/orders.ts";
+import { portfolioOperations } from "./resources/portfolio.ts";
+import { seriesOperations } from "./resources/series.ts";
+import { subaccountOperations } from "./resources/subaccounts.ts";
+import { connect, streamHandlers } from "./stream/commands.ts";
+
+export const kalshi: Service = {
+  schema,
+  routes,
+  operations: [
+    ...exchangeOperations,
+    ...seriesOperations,
+    ...eventOperations,
+    ...marketOperations,
+    ...candlestickOperations,
+    ...orderEntryOperations,
+    ...orderOperations,
+    ...orderGroupOperations,
+    ...portfolioOperations,
+    ...subaccountOperations,
+    ...apiKeyOperations,
+    connect,
+  ],
+  actions,
+  presets: { empty, company },
+  sockets: streamHandlers,
+  failure,
+};

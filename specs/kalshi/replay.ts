@@ -1,0 +1,5 @@
+import { type ReplayAdapter, UUID } from "../../client/fidelity/replay/adapter.ts";
+
+const TICKER = /\b[A-Z][A-Z0-9]{2,}(?:-[A-Z0-9.]+)*/;
+
+export const replay: ReplayAdapter = { ids: new RegExp(`${UUID.source}|${TICKER.source}`) };
