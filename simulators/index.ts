@@ -1,6 +1,7 @@
 import type { ServiceProfile } from "../world/index.ts";
 import { githubProfile } from "./github/profile.ts";
 import { kalshiProfile } from "./kalshi/profile.ts";
+import { oktaProfile } from "./okta/profile.ts";
 import { resendProfile } from "./resend/profile.ts";
 import { slackProfile } from "./slack/profile.ts";
 import { stripeProfile } from "./stripe/profile.ts";
@@ -12,4 +13,5 @@ export const builtInServices: readonly ServiceProfile[] = [
   slackProfile,
   resendProfile,
   kalshiProfile,
+  oktaProfile,
 ];

@@ -1,6 +1,7 @@
 import type { ReplayAdapter } from "../client/fidelity/replay/adapter.ts";
 import { replay as github } from "./github/replay.ts";
 import { replay as kalshi } from "./kalshi/replay.ts";
+import { replay as okta } from "./okta/replay.ts";
 import { replay as resend } from "./resend/replay.ts";
 import { replay as slack } from "./slack/replay.ts";
 import { replay as stripe } from "./stripe/replay.ts";
@@ -12,4 +13,5 @@ export const replayAdapters: Record<string, ReplayAdapter> = {
   slack,
   resend,
   kalshi,
+  okta,
 };

@@ -137,7 +137,23 @@ export const volatileValues: Record<string, Volatile[]> = {
 
   kalshi: [],
 
-  okta: [],
+  okta: [
+    {
+      fields: [
+        "errorId",
+        "client_secret",
+        "secret_hash",
+        "signing.kid",
+        "activationToken",
+        "activationUrl",
+        "resetPasswordUrl",
+        "tempPassword",
+        "sessionToken",
+      ],
+      reason: "Drawn at random",
+    },
+    { fields: ["_links.logo.href"], reason: "A hashed file name on the CDN of the recorder's cell" },
+  ],
 
   lob: [],
 };

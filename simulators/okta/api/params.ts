@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { isWebUrl } from "../../kit/page.ts";
+import { BLANK } from "./errors.ts";
+
+export const noParams = z.object({});
+export const text = (max = 255): z.ZodString =>
+  z.string().min(1, BLANK).max(max, `The field is too long: it may have ${max} characters`);
+export const flag = (fallback: boolean): z.ZodDefault<z.ZodType<boolean>> => z.stringbool().default(fallback);
+export const status = z.enum(["ACTIVE", "INACTIVE"]);
+export const names = z.array(text()).max(200);
+export const freeFields = z.record(z.string(), z.unknown());
+export const webUrl = text(1024).refine(isWebUrl, "The field must be a valid URL");
+export const pageParams = z.object({ limit: z.coerce.number().int().optional(), after: z.string().optional() });
+export const queryParams = pageParams.extend({ q: z.string().optional() });
+export const searchParams = queryParams.extend({
+  filter: z.string().optional(),
+  search: z.string().optional(),
+  sortBy: z.string().optional(),
+  sortOrder: z.string().optional(),
+  expand: z.string().optional(),
+});
+
+export function startsWith(prefix: string | undefined, ...values: unknown[]): boolean {
+  const start = (prefix ?? "").toLowerCase();
+  return values.some((value) => typeof value === "string" && value.toLowerCase().startsWith(start));
+}

@@ -1,0 +1,69 @@
+import routes from "../../specs/okta/routes.json" with { type: "json" };
+import type { Service } from "../../world/index.ts";
+import { actions } from "./actions.ts";
+import { failure, quotaHeaders } from "./api/errors.ts";
+import { encode } from "./api/operation.ts";
+import { authorizeOperations } from "./oidc/authorize.ts";
+import { introspectionOperations } from "./oidc/introspection.ts";
+import { metadataOperations } from "./oidc/metadata.ts";
+import { tokenOperations } from "./oidc/token-endpoint.ts";
+import { company, empty } from "./preset.ts";
+import { schema } from "./records.ts";
+import { apiTokenOperations } from "./resources/api-tokens.ts";
+import { assignmentOperations } from "./resources/app-assignments.ts";
+import { appCredentialOperations } from "./resources/app-credentials.ts";
+import { appOperations } from "./resources/apps.ts";
+import { authorizationServerOperations } from "./resources/authorization-servers.ts";
+import { customRoleOperations } from "./resources/custom-roles.ts";
+import { eventHookOperations } from "./resources/event-hooks.ts";
+import { factorOperations } from "./resources/factors.ts";
+import { grantOperations } from "./resources/grants.ts";
+import { groupRuleOperations } from "./resources/group-rules.ts";
+import { groupOperations } from "./resources/groups.ts";
+import { passwordPages } from "./resources/password-pages.ts";
+import { policyOperations } from "./resources/policies.ts";
+import { resourceSetOperations } from "./resources/resource-sets.ts";
+import { roleOperations } from "./resources/roles.ts";
+import { schemaOperations } from "./resources/schemas.ts";
+import { sessionOperations } from "./resources/sessions.ts";
+import { systemLogOperations } from "./resources/system-log.ts";
+import { lifecycleOperations } from "./resources/user-lifecycle.ts";
+import { userOperations } from "./resources/users.ts";
+import { webhooks } from "./webhooks.ts";
+
+export const okta: Service = {
+  schema,
+  routes,
+  operations: [
+    ...authorizeOperations,
+    ...introspectionOperations,
+    ...metadataOperations,
+    ...tokenOperations,
+    ...apiTokenOperations,
+    ...assignmentOperations,
+    ...appCredentialOperations,
+    ...appOperations,
+    ...authorizationServerOperations,
+    ...customRoleOperations,
+    ...eventHookOperations,
+    ...factorOperations,
+    ...grantOperations,
+    ...groupRuleOperations,
+    ...groupOperations,
+    ...passwordPages,
+    ...policyOperations,
+    ...resourceSetOperations,
+    ...roleOperations,
+    ...schemaOperations,
+    ...sessionOperations,
+    ...systemLogOperations,
+    ...lifecycleOperations,
+    ...userOperations,
+  ],
+  actions,
+  presets: { empty, company },
+  webhooks,
+  encode,
+  failure,
+  quotaHeaders,
+};

@@ -1,0 +1,23 @@
+import type { Reply } from "../../../world/index.ts";
+import { type Html, html, page } from "../../kit/page.ts";
+
+export const field = (label: string, name: string, type = "text", value = ""): Html =>
+  html`<label>${label} <input name="${name}" type="${type}" value="${value}" required></label>`;
+
+export const hidden = (name: string, value: string): Html =>
+  html`<input type="hidden" name="${name}" value="${value}">`;
+
+export const button = (label: string): Html => html`<button>${label}</button>`;
+
+export function formPage(title: string, action: string, content: Html[], problem?: string): Reply {
+  const alert = problem && html`<p role="alert">${problem}</p>`;
+  return page(title, html`${alert}<form method="post" action="${action}">${content}</form>`);
+}
+
+export const problemPage = (problem: string, status = 400): Reply =>
+  page(status === 400 ? "Bad request" : "Not found", html`<p role="alert">${problem}</p>`, status);
+
+export const withCookie = (reply: Reply, cookie: string): Reply => ({
+  ...reply,
+  headers: { ...reply.headers, "set-cookie": cookie },
+});

@@ -1,0 +1,26 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+import { PEOPLE } from "../kit/company.ts";
+import { READY } from "./org.ts";
+
+const token = issueCredential("00", "okta");
+
+export const oktaProfile: ServiceProfile = {
+  name: "okta",
+  title: "Okta",
+  hosts: ["*.okta.com", "*.oktapreview.com"],
+  keyPattern: /^00[\w-]{40}$/,
+  connection: {
+    token,
+    headers: { authorization: `SSWS ${token}` },
+    env: {
+      OKTA_CLIENT_ORGURL: SELF,
+      OKTA_CLIENT_TOKEN: token,
+      OKTA_ISSUER: `${SELF}/oauth2/default`,
+      OKTA_CLIENT_ID: READY.clientId,
+      OKTA_CLIENT_SECRET: READY.clientSecret,
+      OKTA_USERNAME: PEOPLE.maya.email,
+      OKTA_PASSWORD: READY.password,
+    },
+  },
+  load: async () => (await import("./index.ts")).okta,
+};

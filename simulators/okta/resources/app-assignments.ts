@@ -1,0 +1,184 @@
+import { z } from "zod";
+import { type Context, derive, iso, type Operation } from "../../../world/index.ts";
+import { fail, notFound, wrongStatus } from "../api/errors.ts";
+import { API, link, logo } from "../api/links.ts";
+import { listed } from "../api/lists.ts";
+import { operation, type Target } from "../api/operation.ts";
+import { freeFields, noParams, pageParams, queryParams, startsWith, text } from "../api/params.ts";
+import { assignApp, groupIdsOf, membersOf, syncApps, unassignApp } from "../directory/memberships.ts";
+import { findUser, userView } from "../directory/users.ts";
+import {
+  type App,
+  type AppGroup,
+  type AppUser,
+  appGroups,
+  apps,
+  appUsers,
+  groups,
+  pairId,
+  type User,
+  users,
+} from "../records.ts";
+import { type Acting, appParty, emit, groupParty } from "../webhooks.ts";
+import { findApp } from "./app-credentials.ts";
+import { appUrl, appUserView, appView } from "./apps.ts";
+import { findGroup, groupView } from "./groups.ts";
+
+const expand = z.string().optional();
+const scope = z.enum(["USER", "GROUP"]).optional();
+const userParams = z.object({
+  scope,
+  credentials: z.object({ userName: text(100).optional() }).optional(),
+  profile: freeFields.nullish(),
+});
+const groupParams = z.object({ priority: z.int().min(0).max(1_000_000).optional(), profile: freeFields.nullish() });
+
+const findAppUser = (context: Context, { id, parent }: Target): AppUser =>
+  appUsers.get(context, pairId(findApp(context, parent).id, id)) ?? notFound(id, "AppUser");
+
+const findAppGroup = (context: Context, { id, parent }: Target): AppGroup =>
+  appGroups.get(context, pairId(findApp(context, parent).id, id)) ?? notFound(id, "ApplicationGroupAssignment");
+
+const userAssignmentView = (context: Context, assignment: AppUser, expansion?: string): object => ({
+  ...appUserView(assignment),
+  ...(expansion === "user" && { _embedded: { user: userView(users.require(context, assignment.userId)) } }),
+});
+
+function groupAssignmentView(
+  context: Context,
+  { appId, groupId, lastUpdated, priority, profile }: AppGroup,
+  expansion?: string,
+): object {
+  const app = `${API}/apps/${appId}`;
+  return {
+    ...{ id: groupId, lastUpdated, priority, profile },
+    ...(expansion === "group" && { _embedded: { group: groupView(groups.require(context, groupId)) } }),
+    _links: { app: link(app), self: link(`${app}/groups/${groupId}`), group: link(`${API}/groups/${groupId}`) },
+  };
+}
+
+const hasThroughGroup = (context: Context, appId: string, userId: string): boolean =>
+  groupIdsOf(context, userId).some((groupId) => appGroups.get(context, pairId(appId, groupId)));
+
+function assign(context: Acting, app: App, user: User, params: z.output<typeof userParams>): object {
+  if (user.status === "DEPROVISIONED") wrongStatus();
+  const userName = params.credentials?.userName;
+  const profile = { ...appUsers.get(context, pairId(app.id, user.id))?.profile, ...params.profile };
+  const scope = params.scope === "GROUP" && hasThroughGroup(context, app.id, user.id) ? "GROUP" : "USER";
+  return appUserView(assignApp(context, app, user, { scope, profile, ...(userName && { credentials: { userName } }) }));
+}
+
+export const assignmentOperations: Operation[] = [
+  operation("applicationApi.assignUserToApplication", userParams.extend({ id: text() }), (context, params, { id }) =>
+    assign(context, findApp(context, id), findUser(context, params.id), params),
+  ),
+
+  operation("applicationApi.getApplicationUser", z.object({ expand }), (context, params, target) =>
+    userAssignmentView(context, findAppUser(context, target), params.expand),
+  ),
+
+  operation("applicationApi.listApplicationUsers", queryParams.extend({ expand }), (context, params, { id, request }) =>
+    listed(context, request, appUsers, {
+      where: ["app", findApp(context, id).id],
+      usual: 50,
+      filter({ userId, credentials }) {
+        const { firstName, lastName, email } = users.require(context, userId).profile;
+        return startsWith(params.q, credentials.userName, firstName, lastName, email);
+      },
+      view: (assignment) => userAssignmentView(context, assignment, params.expand),
+    }),
+  ),
+
+  operation("applicationApi.updateApplicationUser", userParams, (context, params, target) => {
+    const { appId, userId, scope } = findAppUser(context, target);
+    return assign(context, findApp(context, appId), findUser(context, userId), {
+      scope: params.profile ? "USER" : scope,
+      ...params,
+    });
+  }),
+
+  operation("applicationApi.unassignUserFromApplication", noParams, (context, _, target) => {
+    const { appId, userId, scope } = findAppUser(context, target);
+    if (scope === "GROUP") {
+      fail(
+        403,
+        "E0000046",
+        "Deactivate application for user forbidden.",
+        "The application cannot be unassigned from the user while their group memberships grant them access",
+      );
+    }
+    const user = findUser(context, userId);
+    unassignApp(context, findApp(context, appId), user);
+    syncApps(context, user);
+  }),
+
+  operation("applicationApi.assignGroupToApplication", groupParams, (context, params, { id, parent }) => {
+    const [app, group] = [findApp(context, parent), findGroup(context, id)];
+    const old = appGroups.get(context, pairId(app.id, id));
+    const assignment = appGroups.put(context, {
+      id: pairId(app.id, id),
+      appId: app.id,
+      groupId: id,
+      lastUpdated: iso(context.now),
+      priority: params.priority ?? old?.priority ?? appGroups.count(context, { where: ["app", app.id] }),
+      profile: params.profile ?? old?.profile ?? {},
+    });
+    if (!old) emit(context, "group.application_assignment.add", [appParty(app), groupParty(group)]);
+    for (const user of membersOf(context, id)) syncApps(context, user);
+    return groupAssignmentView(context, assignment);
+  }),
+
+  operation("applicationApi.getApplicationGroupAssignment", z.object({ expand }), (context, params, target) =>
+    groupAssignmentView(context, findAppGroup(context, target), params.expand),
+  ),
+
+  operation(
+    "applicationApi.listApplicationGroupAssignments",
+    queryParams.extend({ expand }),
+    (context, params, { id, request }) =>
+      listed(context, request, appGroups, {
+        where: ["app", findApp(context, id).id],
+        usual: 20,
+        filter: ({ groupId }) => startsWith(params.q, groups.require(context, groupId).profile.name),
+        view: (assignment) => groupAssignmentView(context, assignment, params.expand),
+      }),
+  ),
+
+  operation("applicationApi.unassignApplicationFromGroup", noParams, (context, _, target) => {
+    const { id, appId, groupId } = findAppGroup(context, target);
+    appGroups.delete(context, id);
+    emit(context, "group.application_assignment.remove", [
+      appParty(findApp(context, appId)),
+      groupParty(findGroup(context, groupId)),
+    ]);
+    for (const user of membersOf(context, groupId)) syncApps(context, user);
+  }),
+
+  operation("groupApi.listAssignedApplicationsForGroup", pageParams, (context, _, { id, request }) =>
+    listed(context, request, appGroups, {
+      where: ["group", findGroup(context, id).id],
+      usual: 20,
+      view: ({ appId }) => appView(context, apps.require(context, appId)),
+    }),
+  ),
+
+  operation("userApi.listAppLinks", noParams, (context, _, { id }) => {
+    const userId = findUser(context, id).id;
+    return appUsers
+      .all(context, { where: ["user", userId] })
+      .map(({ appId }) => apps.require(context, appId))
+      .filter(({ status, visibility }) => status === "ACTIVE" && !visibility.hide.web)
+      .map((app, sortOrder) => ({
+        id: userId,
+        label: app.label,
+        linkUrl: appUrl(app),
+        logoUrl: logo(app.name, "medium").href,
+        appName: app.name,
+        appInstanceId: app.id,
+        appAssignmentId: `0ua${derive(context, pairId(app.id, userId)).text(17)}`,
+        credentialsSetup: false,
+        hidden: false,
+        sortOrder,
+      }));
+  }),
+];

@@ -1,0 +1,247 @@
+import { z } from "zod";
+import { type Context, type Operation, own, SELF, Unsupported, unsupported } from "../../../world/index.ts";
+import { type AppParams, appParams, clientCredentials, type OAuthSettings } from "../api/app-params.ts";
+import { fail, invalid, rejected, taken } from "../api/errors.ts";
+import { filterOf, only } from "../api/filter.ts";
+import { API, lifecycleLink, link, logo } from "../api/links.ts";
+import { listed } from "../api/lists.ts";
+import { check, operation } from "../api/operation.ts";
+import { noParams, queryParams, startsWith, webUrl } from "../api/params.ts";
+import { userNameFor } from "../directory/memberships.ts";
+import { findUser } from "../directory/users.ts";
+import { keyId } from "../oidc/issuers.ts";
+import { ORG } from "../org.ts";
+import {
+  type App,
+  type AppUser,
+  accessTokens,
+  appGroups,
+  apps,
+  appUsers,
+  clientKeys,
+  clientSecrets,
+  deleteWhere,
+  grants,
+  pairId,
+  refreshTokens,
+  roleAssignments,
+  type Status,
+  shown,
+  stamped,
+  touch,
+  under,
+} from "../records.ts";
+import { type Acting, appParty, emit } from "../webhooks.ts";
+import { findApp, newKey, newSecret, usesSecret } from "./app-credentials.ts";
+
+/** The kinds of app that need no entry in Okta's catalogue, each with its mode and the ids of its link. */
+const KINDS: Record<string, { signOnMode: string; linkName: string; linkId: string }> = {
+  bookmark: { signOnMode: "BOOKMARK", linkName: "login", linkId: "2557" },
+  oidc_client: { signOnMode: "OPENID_CONNECT", linkName: "oidc_client_link", linkId: "aln177a159h7Zf52X0g8" },
+};
+
+export const appUrl = ({ name, id }: App): string => `${SELF}/home/${name}/${id}/${own(KINDS, name)?.linkId}`;
+
+export function appView(context: Context, app: App, withSecret = false): object {
+  const { accessPolicyId, credentials, settings, ...fields } = app;
+  const self = `${API}/apps/${app.id}`;
+  const client_secret = withSecret
+    ? under(context, clientSecrets, app.id).findLast(({ status }) => status === "ACTIVE")?._secret
+    : undefined;
+  const keys = credentials.oauthClient ? under(context, clientKeys, app.id).map(shown) : [];
+  return {
+    ...fields,
+    orn: `orn:okta:idp:${ORG.id}:apps:${app.name}:${app.id}`,
+    features: [],
+    universalLogout: null,
+    credentials: {
+      ...credentials,
+      ...(client_secret && { oauthClient: { ...credentials.oauthClient, client_secret } }),
+    },
+    settings: { ...settings, ...(keys.length > 0 && { oauthClient: { ...settings.oauthClient, jwks: { keys } } }) },
+    _links: {
+      uploadLogo: link(`${self}/logo`, "POST"),
+      appLinks: Object.keys(app.visibility.appLinks).map((name) => ({ name, href: appUrl(app), type: "text/html" })),
+      profileEnrollment: link(`${API}/policies/${ORG.enrollmentPolicy}`),
+      policies: link(`${self}/policies`, "PUT"),
+      groups: link(`${self}/groups`),
+      logo: [logo(app.name, "medium")],
+      ...(usesSecret(app) && { clientCredentials: [{ name: "secrets", href: `${self}/credentials/secrets` }] }),
+      accessPolicy: link(`${API}/policies/${accessPolicyId}`),
+      users: link(`${self}/users`),
+      ...lifecycleLink(self, app.status, link),
+    },
+  };
+}
+
+function checkFlows(
+  { application_type: type, grant_types: grants, redirect_uris: uris }: OAuthSettings,
+  method: string,
+): void {
+  const needed =
+    type === "service"
+      ? ["client_credentials"]
+      : type === "browser"
+        ? ["authorization_code", "implicit"]
+        : ["authorization_code"];
+  if (!needed.some((grant) => grants.includes(grant)))
+    invalid("grant_types", `An app of type ${type} needs ${needed.join(" or ")}`);
+  if (uris.length === 0 && grants.includes("authorization_code"))
+    invalid("redirect_uris", "The app needs at least one redirect URI");
+  if (method === "none" && grants.includes("client_credentials"))
+    invalid("token_endpoint_auth_method", "client_credentials needs a client that authenticates");
+}
+
+/** Stores an OIDC app's secret and keys apart, and gives the app without them. */
+function withClient(context: Context, app: App, old: App | undefined): App {
+  const { jwks, ...settings } = app.settings.oauthClient ?? invalid("oauthClient", "The field cannot be left blank");
+  const { client_secret, ...given } =
+    app.credentials.oauthClient ?? old?.credentials.oauthClient ?? clientCredentials.parse({});
+  const client_id = old?.credentials.oauthClient?.client_id ?? given.client_id ?? app.id;
+  if (!old && apps.find(context, "client", client_id)) taken("client_id");
+  checkFlows(settings, given.token_endpoint_auth_method);
+  if (settings.wildcard_redirect !== "DISABLED") unsupported(context, "wildcards in redirect URIs");
+  const isBrowser = settings.application_type === "browser";
+  if (settings.grant_types.includes("refresh_token")) {
+    settings.refresh_token ??= isBrowser ? { rotation_type: "ROTATE", leeway: 30 } : { rotation_type: "STATIC" };
+  }
+  const oauthClient = {
+    ...given,
+    client_id,
+    pkce_required: given.pkce_required ?? (isBrowser || settings.application_type === "native"),
+  };
+  const whole = {
+    ...app,
+    credentials: { ...app.credentials, signing: { kid: keyId("org", 0) }, oauthClient },
+    settings: { ...app.settings, oauthClient: settings },
+  };
+  const secrets = under(context, clientSecrets, app.id);
+  if (!usesSecret(whole) || (client_secret && !secrets.some(({ _secret }) => _secret === client_secret))) {
+    deleteWhere(context, clientSecrets, "parent", app.id);
+  }
+  if (usesSecret(whole) && under(context, clientSecrets, app.id).length === 0) {
+    clientSecrets.put(context, newSecret(context, app.id, client_secret));
+  }
+  if (jwks) deleteWhere(context, clientKeys, "parent", app.id);
+  for (const key of jwks?.keys ?? []) clientKeys.put(context, newKey(context, app.id, key));
+  return whole;
+}
+
+export function saveApp(context: Acting, params: AppParams, old?: App): App {
+  const name = old?.name ?? params.name ?? params.signOnMode ?? invalid("signOnMode", "The field cannot be left blank");
+  const kind = own(KINDS, name);
+  if (!kind) throw new Unsupported(`apps of the kind ${name}`);
+  if ((params.signOnMode ?? kind.signOnMode) !== kind.signOnMode)
+    invalid("signOnMode", `It must be ${kind.signOnMode}`);
+  const isOidc = name === "oidc_client";
+  const { hide = { iOS: isOidc, web: isOidc }, appLinks = { [kind.linkName]: true } } = params.visibility;
+  const app: App = {
+    ...stamped(context, "0oa", old),
+    name,
+    label: params.label,
+    status: old?.status ?? (params.activate ? "ACTIVE" : "INACTIVE"),
+    signOnMode: kind.signOnMode,
+    accessibility: params.accessibility,
+    visibility: { ...params.visibility, hide, appLinks },
+    credentials: params.credentials,
+    settings: params.settings,
+    profile: params.profile ?? undefined,
+    accessPolicyId: old?.accessPolicyId ?? ORG.accessPolicy,
+  };
+  // A template that cannot be read is refused now, and not at the first assignment.
+  userNameFor(context, app, findUser(context, ORG.owner));
+  if (!isOidc) {
+    app.settings.app = check(
+      z.looseObject({ requestIntegration: z.boolean().default(false), url: webUrl }),
+      app.settings.app,
+    );
+    app.credentials.oauthClient = undefined;
+  }
+  emit(context, old ? "application.lifecycle.update" : "application.lifecycle.create", [appParty(app)]);
+  return apps.put(context, isOidc ? withClient(context, app, old) : app);
+}
+
+function setStatus(context: Acting, app: App, status: Status): object {
+  if (app.status === status) return {};
+  apps.put(context, touch(context, { ...app, status }));
+  emit(context, `application.lifecycle.${status === "ACTIVE" ? "activate" : "deactivate"}`, [appParty(app)]);
+  return {};
+}
+
+export function appUserView({ appId, userId, created, lastUpdated, scope, credentials, profile }: AppUser): object {
+  return {
+    ...{ id: userId, externalId: null, created, lastUpdated, scope, status: "ACTIVE", statusChanged: created },
+    ...{ passwordChanged: null, syncState: "DISABLED", lastSync: null, credentials, profile },
+    _links: { app: link(`${API}/apps/${appId}`), user: link(`${API}/users/${userId}`) },
+  };
+}
+
+const expand = z.string().optional();
+
+/** `expand=user/<id>` adds that user's assignment to each app. */
+function expander(context: Context, expansion: string | undefined): (app: App) => object {
+  const [, userId] = /^user\/(\w+)$/.exec(expansion ?? "") ?? [];
+  if (expansion && !userId) rejected("RequestParams", "Expand query is malformed.");
+  return (app) => {
+    const assignment = userId && appUsers.get(context, pairId(app.id, userId));
+    return { ...appView(context, app), ...(assignment && { _embedded: { user: appUserView(assignment) } }) };
+  };
+}
+
+const FILTER = only("status", "name", "user.id", "group.id", "credentials.signing.kid");
+
+export const appOperations: Operation[] = [
+  operation("applicationApi.createApplication", appParams, (context, params) =>
+    appView(context, saveApp(context, params), true),
+  ),
+
+  operation("applicationApi.getApplication", z.object({ expand }), (context, params, { id }) =>
+    expander(context, params.expand)(findApp(context, id)),
+  ),
+
+  operation(
+    "applicationApi.listApplications",
+    queryParams.extend({ filter: expand, expand }),
+    (context, params, { request }) => {
+      const holds = filterOf(params.filter, FILTER);
+      const withAssignees = (app: App): object => ({
+        ...app,
+        user: appUsers.all(context, { where: ["app", app.id] }).map(({ userId }) => ({ id: userId })),
+        group: appGroups.all(context, { where: ["app", app.id] }).map(({ groupId }) => ({ id: groupId })),
+      });
+      return listed(context, request, apps, {
+        usual: 20,
+        filter: (app) => startsWith(params.q, app.name, app.label) && (!params.filter || holds(withAssignees(app))),
+        view: expander(context, params.expand),
+      });
+    },
+  ),
+
+  operation("applicationApi.replaceApplication", appParams, (context, params, { id }) =>
+    appView(context, saveApp(context, params, findApp(context, id)), true),
+  ),
+
+  operation("applicationApi.activateApplication", noParams, (context, _, { id }) =>
+    setStatus(context, findApp(context, id), "ACTIVE"),
+  ),
+  operation("applicationApi.deactivateApplication", noParams, (context, _, { id }) =>
+    setStatus(context, findApp(context, id), "INACTIVE"),
+  ),
+
+  operation("applicationApi.deleteApplication", noParams, (context, _, { id }) => {
+    const app = findApp(context, id);
+    if (app.status === "ACTIVE")
+      fail(403, "E0000056", "Delete application forbidden.", "The application must be deactivated before deletion.");
+    const clientId = app.credentials.oauthClient?.client_id ?? id;
+    deleteWhere(context, appUsers, "app", id);
+    deleteWhere(context, appGroups, "app", id);
+    deleteWhere(context, clientSecrets, "parent", id);
+    deleteWhere(context, clientKeys, "parent", id);
+    deleteWhere(context, roleAssignments, "parent", clientId);
+    deleteWhere(context, grants, "client", clientId);
+    deleteWhere(context, refreshTokens, "client", clientId);
+    deleteWhere(context, accessTokens, "client", clientId);
+    apps.delete(context, id);
+    emit(context, "application.lifecycle.delete", [appParty(app)]);
+  }),
+];

@@ -1,0 +1,242 @@
+import { z } from "zod";
+import { type Context, DAY, iso, type Operation, unsupported } from "../../../world/index.ts";
+import { invalid, notFound, taken } from "../api/errors.ts";
+import { API, lifecycleLink, link, selfLink } from "../api/links.ts";
+import { listed } from "../api/lists.ts";
+import { created, operation } from "../api/operation.ts";
+import { names, noParams, queryParams, startsWith, status, text } from "../api/params.ts";
+import { Resource } from "../api/resource.ts";
+import { compile } from "../directory/expression.ts";
+import { groupMatcher } from "../oidc/claims.ts";
+import { IDENTITY_SCOPES, issuerUrl, keyId, keysOf } from "../oidc/issuers.ts";
+import {
+  type AuthorizationServer,
+  authorizationServers,
+  type Child,
+  claims,
+  deleteWhere,
+  grants,
+  newId,
+  policies,
+  policyRules,
+  refreshTokens,
+  schema,
+  scopes,
+  shown,
+  touch,
+  under,
+} from "../records.ts";
+
+const api = "authorizationServerApi";
+const ROTATION_PERIOD = 90 * DAY;
+
+export const findServer = (context: Context, id: string): AuthorizationServer =>
+  authorizationServers.get(context, id) ?? notFound(id, "AuthorizationServer");
+
+export const serverParams = z.object({
+  name: text(40),
+  description: z.string().max(1024).optional(),
+  audiences: z.array(text(1024)).length(1, "Exactly one audience is needed"),
+  issuerMode: z.enum(["DYNAMIC", "ORG_URL", "CUSTOM_URL"]).default("DYNAMIC"),
+  credentials: z
+    .object({ signing: z.object({ rotationMode: z.enum(["AUTO", "MANUAL"]).optional() }).optional() })
+    .optional(),
+});
+
+const rotation = schema.job("rotate keys", (context, id) => void rotate(context, findServer(context, id)));
+
+function store(context: Context, server: AuthorizationServer): AuthorizationServer {
+  if (server.rotationMode === "AUTO")
+    rotation.schedule(context, server.id, Date.parse(server.lastRotated) + ROTATION_PERIOD);
+  else rotation.cancel(context, server.id);
+  return authorizationServers.put(context, server);
+}
+
+const rotate = (context: Context, server: AuthorizationServer): AuthorizationServer =>
+  store(context, { ...server, lastRotated: iso(context.now), _generation: server._generation + 1 });
+
+function settingsFrom(context: Context, { credentials, ...params }: z.output<typeof serverParams>, id: string) {
+  if (params.issuerMode === "CUSTOM_URL") unsupported(context, "an issuer on a custom domain");
+  if (authorizationServers.all(context).some((other) => other.name === params.name && other.id !== id)) taken("name");
+  return { description: undefined, ...params, rotationMode: credentials?.signing?.rotationMode ?? "AUTO" };
+}
+
+export function createServer(
+  context: Context,
+  params: z.output<typeof serverParams>,
+  id = newId(context, "aus"),
+): AuthorizationServer {
+  const now = iso(context.now);
+  for (const name of IDENTITY_SCOPES) {
+    scopes.put(context, {
+      id: newId(context, "scp"),
+      parentId: id,
+      name,
+      consent: "IMPLICIT",
+      metadataPublish: "ALL_CLIENTS",
+      default: false,
+      system: true,
+    });
+  }
+  const settings = settingsFrom(context, params, id);
+  return store(context, {
+    id,
+    ...settings,
+    status: "ACTIVE",
+    created: now,
+    lastUpdated: now,
+    lastRotated: now,
+    _generation: 0,
+  });
+}
+
+function view({ rotationMode, lastRotated, _generation, ...server }: AuthorizationServer): object {
+  const [self, issuer] = [`${API}/authorizationServers/${server.id}`, issuerUrl(server.id)];
+  const nextRotation = rotationMode === "AUTO" ? iso(Date.parse(lastRotated) + ROTATION_PERIOD) : undefined;
+  return {
+    ...server,
+    issuer,
+    credentials: { signing: { kid: keyId(server.id, _generation), rotationMode, lastRotated, nextRotation } },
+    default: server.id === "default",
+    _links: {
+      rotateKey: link(`${self}/credentials/lifecycle/keyRotate`, "POST"),
+      metadata: ["oauth-authorization-server", "openid-configuration"].map((name) => ({
+        name,
+        ...link(`${issuer}/.well-known/${name}`, "GET"),
+      })),
+      keys: link(`${self}/credentials/keys`, "GET"),
+      ...Object.fromEntries(
+        ["claims", "policies", "scopes"].map((name) => [name, link(`${self}/${name}`, "GET", "POST")]),
+      ),
+      self: link(self, "GET", "DELETE", "PUT"),
+      ...lifecycleLink(self, server.status),
+    },
+  };
+}
+
+const onServer = (
+  name: string,
+  run: (context: Context, server: AuthorizationServer, last: string) => unknown,
+): Operation =>
+  operation(`${api}.${name}`, noParams, (context, _, { root, id }) => run(context, findServer(context, root), id));
+
+const parent = (context: Context, id: string): string => findServer(context, id).id;
+const childView =
+  (kind: string) =>
+  (record: Child): object => ({
+    ...shown(record),
+    _links: { self: selfLink(`${API}/authorizationServers/${record.parentId}/${kind}/${record.id}`) },
+  });
+
+const scope = new Resource({ api, kind: "OAuth2Scope", collection: scopes, parent, view: childView("scopes") });
+const claim = new Resource({ api, kind: "OAuth2Claim", collection: claims, parent, view: childView("claims") });
+
+const scopeParams = z.object({
+  name: text().regex(
+    /^(?!okta[.:]|\*$)[!#-[\]-~]+$/,
+    "It must be printable ASCII without spaces or quotes, and not one of Okta's",
+  ),
+  displayName: text().optional(),
+  description: z.string().max(1024).optional(),
+  consent: z.enum(["IMPLICIT", "REQUIRED", "FLEXIBLE"]).default("IMPLICIT"),
+  metadataPublish: z.enum(["ALL_CLIENTS", "NO_CLIENTS"]).default("NO_CLIENTS"),
+  default: z.boolean().default(false),
+  optional: z.boolean().default(false),
+});
+
+const claimParams = z.object({
+  name: text(100).refine(
+    (name) => !/^(iss|aud|iat|exp|jti|ver|cid|uid|scp|nonce|at_hash|auth_time)$/.test(name),
+    "The name is reserved",
+  ),
+  status: status.default("ACTIVE"),
+  claimType: z.enum(["RESOURCE", "IDENTITY"]),
+  valueType: z.enum(["EXPRESSION", "GROUPS"]),
+  value: text(1024),
+  group_filter_type: z.enum(["STARTS_WITH", "EQUALS", "CONTAINS", "REGEX"]).optional(),
+  conditions: z.object({ scopes: names.default([]) }).prefault({}),
+  alwaysIncludeInToken: z.boolean().default(true),
+});
+
+export const authorizationServerOperations: Operation[] = [
+  operation(`${api}.createAuthorizationServer`, serverParams, (context, params) =>
+    created(view(createServer(context, params))),
+  ),
+  operation(`${api}.listAuthorizationServers`, queryParams, (context, { q }, { request }) =>
+    listed(context, request, authorizationServers, {
+      filter: ({ name, audiences }) => startsWith(q, name, ...audiences),
+      view,
+    }),
+  ),
+  operation(`${api}.replaceAuthorizationServer`, serverParams, (context, params, { id }) =>
+    view(store(context, touch(context, { ...findServer(context, id), ...settingsFrom(context, params, id) }))),
+  ),
+  onServer("getAuthorizationServer", (_, server) => view(server)),
+  onServer(
+    "activateAuthorizationServer",
+    (context, server) => void store(context, touch(context, { ...server, status: "ACTIVE" })),
+  ),
+  onServer(
+    "deactivateAuthorizationServer",
+    (context, server) => void store(context, touch(context, { ...server, status: "INACTIVE" })),
+  ),
+  onServer("deleteAuthorizationServer", (context, { id }) => {
+    for (const policy of under(context, policies, id)) deleteWhere(context, policyRules, "parent", policy.id);
+    deleteWhere(context, policies, "parent", id);
+    deleteWhere(context, scopes, "parent", id);
+    deleteWhere(context, claims, "parent", id);
+    for (const collection of [grants, refreshTokens]) {
+      for (const held of collection.all(context)) if (held.serverId === id) collection.delete(context, held.id);
+    }
+    rotation.cancel(context, id);
+    authorizationServers.delete(context, id);
+  }),
+
+  onServer("listAuthorizationServerKeys", (_, { id, _generation }) => keysOf(id, _generation)),
+  onServer(
+    "getAuthorizationServerKey",
+    (_, { id, _generation }, kid) =>
+      keysOf(id, _generation).find((key) => key.kid === kid) ?? notFound(kid, "JsonWebKey"),
+  ),
+  onServer("rotateAuthorizationServerKeys", (context, server) =>
+    keysOf(server.id, rotate(context, server)._generation),
+  ),
+
+  scope.search(
+    "listOAuth2Scopes",
+    queryParams,
+    ({ q }) =>
+      ({ name }) =>
+        startsWith(q, name),
+  ),
+  scope.get("getOAuth2Scope"),
+  ...scope.writes(
+    ["createOAuth2Scope", "replaceOAuth2Scope", 201],
+    scopeParams,
+    (context, params, { old, siblings }) => {
+      if (siblings.some(({ name }) => name === params.name)) taken("name");
+      if (old?.system && old.name !== params.name) invalid("name", "A system scope cannot be renamed");
+      return { id: old?.id ?? newId(context, "scp"), ...params, system: old?.system ?? false };
+    },
+  ),
+  scope.delete("deleteOAuth2Scope", (_, { system }) => {
+    if (system) invalid("system", "A system scope cannot be deleted");
+  }),
+
+  claim.list("listOAuth2Claims"),
+  claim.get("getOAuth2Claim"),
+  ...claim.writes(
+    ["createOAuth2Claim", "replaceOAuth2Claim", 201],
+    claimParams,
+    (context, params, { old, siblings }) => {
+      if (siblings.some(({ name, claimType }) => name === params.name && claimType === params.claimType)) taken("name");
+      const alwaysIncludeInToken = params.claimType === "RESOURCE" || params.alwaysIncludeInToken;
+      const record = { id: old?.id ?? newId(context, "ocl"), ...params, alwaysIncludeInToken, system: false };
+      if (params.valueType === "EXPRESSION") compile(params.value, "value");
+      else if (params.group_filter_type) groupMatcher(record);
+      else invalid("group_filter_type", "The field cannot be left blank");
+      return record;
+    },
+  ),
+  claim.delete("deleteOAuth2Claim"),
+];

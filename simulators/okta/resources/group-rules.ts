@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { type Context, type Operation, sameJson } from "../../../world/index.ts";
+import { invalid, notFound, rejected, taken } from "../api/errors.ts";
+import { listed } from "../api/lists.ts";
+import { bodiless, operation } from "../api/operation.ts";
+import { flag, names, noParams, pageParams, text } from "../api/params.ts";
+import { compile } from "../directory/expression.ts";
+import { leave, settle } from "../directory/memberships.ts";
+import { type GroupRule, groupRules, groups, memberships, stamped, touch, users } from "../records.ts";
+
+const ruleParams = z.object({
+  name: text(50),
+  conditions: z.object({
+    people: z.object({ users: z.object({ exclude: names.default([]) }).prefault({}) }).optional(),
+    expression: z.object({ value: text(1024), type: z.literal("urn:okta:expression:1.0") }),
+  }),
+  actions: z.object({ assignUserToGroups: z.object({ groupIds: names.min(1) }) }),
+});
+
+const findRule = (context: Context, id: string): GroupRule => groupRules.get(context, id) ?? notFound(id, "GroupRule");
+
+function save(context: Context, params: z.output<typeof ruleParams>, old?: GroupRule): GroupRule {
+  compile(params.conditions.expression.value);
+  if (groupRules.all(context).some(({ id, name }) => name === params.name && id !== old?.id)) taken("name");
+  for (const id of params.actions.assignUserToGroups.groupIds) {
+    if (groups.get(context, id)?.type !== "OKTA_GROUP")
+      invalid("groupIds", `${id} is not a group that a rule can fill`);
+  }
+  return groupRules.put(context, {
+    type: "group_rule",
+    ...stamped(context, "0pr", old),
+    status: "INACTIVE",
+    ...params,
+  });
+}
+
+function view(context: Context, rule: GroupRule, expand: string | undefined): object {
+  if (expand !== "groupIdToGroupNameMap") return rule;
+  const named = rule.actions.assignUserToGroups.groupIds.map((id) => [id, groups.get(context, id)?.profile.name]);
+  return { ...rule, _embedded: { groupIdToGroupNameMap: Object.fromEntries(named) } };
+}
+
+const expand = z.string().optional();
+
+export const groupRuleOperations: Operation[] = [
+  operation("groupApi.createGroupRule", ruleParams, (context, params) => save(context, params)),
+
+  operation("groupApi.getGroupRule", z.object({ expand }), (context, params, { id }) =>
+    view(context, findRule(context, id), params.expand),
+  ),
+
+  operation(
+    "groupApi.listGroupRules",
+    pageParams.extend({ search: z.string().default(""), expand }),
+    (context, params, { request }) =>
+      listed(context, request, groupRules, {
+        usual: 50,
+        filter: ({ name }) => name.toLowerCase().includes(params.search.toLowerCase()),
+        view: (rule) => view(context, rule, params.expand),
+      }),
+  ),
+
+  operation("groupApi.replaceGroupRule", ruleParams, (context, params, { id }) => {
+    const old = findRule(context, id);
+    if (old.status === "ACTIVE") rejected("status", "Only a rule that is INACTIVE can be updated.");
+    if (!sameJson(old.actions, params.actions)) invalid("actions", "A rule's groups cannot be changed");
+    return save(context, params, old);
+  }),
+
+  operation("groupApi.activateGroupRule", noParams, (context, _, { id }) => {
+    const rule = findRule(context, id);
+    if (rule.status === "INVALID") rejected("status", "The rule names a group that has been deleted.");
+    groupRules.put(context, touch(context, { ...rule, status: "ACTIVE" }));
+    for (const user of users.all(context)) settle(context, user);
+  }),
+
+  operation("groupApi.deactivateGroupRule", noParams, (context, _, { id }) => {
+    const rule = findRule(context, id);
+    if (rule.status === "ACTIVE") groupRules.put(context, touch(context, { ...rule, status: "INACTIVE" }));
+  }),
+
+  operation("groupApi.deleteGroupRule", z.object({ removeUsers: flag(false) }), (context, { removeUsers }, { id }) => {
+    if (findRule(context, id).status === "ACTIVE")
+      rejected("status", "A rule must be deactivated before it is deleted.");
+    groupRules.delete(context, id);
+    const given = memberships.all(context, { where: ["rule", id] });
+    for (const held of given) {
+      const ruleIds = held.ruleIds.filter((other) => other !== id);
+      if (removeUsers && ruleIds.length === 0) leave(context, held.groupId, users.require(context, held.userId));
+      else memberships.put(context, { ...held, ruleIds });
+    }
+    for (const { userId } of given) settle(context, users.require(context, userId));
+    return bodiless(202);
+  }),
+];

@@ -1,0 +1,38 @@
+import { type Operation, SELF } from "../../../world/index.ts";
+import { html, page } from "../../kit/page.ts";
+import { endpoint } from "../api/operation.ts";
+import { passwordProblem } from "../directory/passwords.ts";
+import { changePassword, liveTicket } from "../directory/users.ts";
+import { button, field, formPage, problemPage } from "../oidc/pages.ts";
+import { type Ticket, users } from "../records.ts";
+import { asUser } from "../webhooks.ts";
+
+function pagesAt(path: `/${string}`, purpose: Ticket["purpose"]): Operation[] {
+  const handle: Operation["handle"] = (context, request) => {
+    const ticket = liveTicket(context, request.pathParams.token ?? "", purpose);
+    const user = ticket && users.get(context, ticket.parentId);
+    if (!user) return problemPage("This link has expired, or has been used.", 404);
+    const password = new URLSearchParams(request.text).get("newPassword");
+    const problem = password === null ? undefined : passwordProblem(context, user, password);
+    if (password === null || problem) {
+      const content = [
+        html`<p>${user.profile.login}</p>`,
+        field("New password", "newPassword", "password"),
+        button("Set password"),
+      ];
+      return formPage("Choose a password", SELF + request.path, content, problem);
+    }
+    changePassword(asUser(context, user), user, password);
+    return page("Your password is set", html`<p>You can now sign in as ${user.profile.login}.</p>`);
+  };
+  return [
+    endpoint(`pages.${purpose}`, `GET ${path}`, handle),
+    endpoint(`pages.${purpose}Submit`, `POST ${path}`, handle),
+  ];
+}
+
+/** Where the links in activation and recovery mail lead. */
+export const passwordPages: Operation[] = [
+  ...pagesAt("/tokens/{token}/verify", "activation"),
+  ...pagesAt("/reset_password/{token}", "recovery"),
+];

@@ -1,0 +1,322 @@
+import { z } from "zod";
+import { type Collection, type Context, type Operation, own, Unsupported } from "../../../world/index.ts";
+import { BLANK, forbidden, invalid, notFound, rejected, taken } from "../api/errors.ts";
+import { API, lifecycleLink, link, selfLink } from "../api/links.ts";
+import { listed } from "../api/lists.ts";
+import { created, operation, type Target } from "../api/operation.ts";
+import { flag, noParams, pageParams, queryParams, startsWith, status, text } from "../api/params.ts";
+import { conditions, passwordRules, policySettings, ruleActions, tokenLifetimes } from "../api/policy-params.ts";
+import { byPriority } from "../directory/policies.ts";
+import { ORG } from "../org.ts";
+import {
+  apps,
+  deleteWhere,
+  type Policy,
+  type PolicyRule,
+  policies,
+  policyRules,
+  type Ranked,
+  type Status,
+  shown,
+  stamped,
+  touch,
+  under,
+} from "../records.ts";
+import { type Acting, emit, party } from "../webhooks.ts";
+import { findApp } from "./app-credentials.ts";
+import { appView } from "./apps.ts";
+import { findServer } from "./authorization-servers.ts";
+
+const OAUTH = "OAUTH_AUTHORIZATION_POLICY";
+
+/** Each type of policy, with the type of its rules. */
+const RULE_TYPES: Record<string, string> = {
+  OKTA_SIGN_ON: "SIGN_ON",
+  PASSWORD: "PASSWORD",
+  ACCESS_POLICY: "ACCESS_POLICY",
+  PROFILE_ENROLLMENT: "PROFILE_ENROLLMENT",
+  [OAUTH]: "RESOURCE_ACCESS",
+};
+
+/** An app names one policy of these types, so they have no order among themselves. */
+const isPerApp = (type: string): boolean => type === "ACCESS_POLICY" || type === "PROFILE_ENROLLMENT";
+
+const common = z.object({
+  activate: flag(true),
+  name: text(100),
+  status: status.optional(),
+  priority: z.int().min(0).optional(),
+  conditions: conditions.optional(),
+});
+export const policyParams = common.extend({
+  type: text(),
+  description: z.string().max(1024).optional(),
+  settings: policySettings.optional(),
+});
+export const ruleParams = common.extend({ type: text().optional(), actions: ruleActions.default({}) });
+
+function requireType(type: string): void {
+  if (own(RULE_TYPES, type)) return;
+  if (/^(MFA_ENROLL|IDP_DISCOVERY|ENTITY_RISK|POST_AUTH_SESSION|\w+_(DETECTION|COLLECTION|UPDATE))$/.test(type)) {
+    throw new Unsupported(`policies of the type ${type}`);
+  }
+  invalid("type", "Invalid policy type specified.");
+}
+
+/** Numbers a list from 1 without gaps, with `placed` at the priority that it asks for. A system one stays last. */
+function renumber<T extends Ranked>(
+  context: Context,
+  collection: Collection<T, "parent">,
+  parentId: string,
+  placed?: T,
+): void {
+  const list = byPriority(under(context, collection, parentId).filter(({ id }) => id !== placed?.id));
+  if (placed) list.splice(Math.max(0, placed.priority - 1), 0, placed);
+  for (const [index, record] of list.toSorted((a, b) => Number(a.system) - Number(b.system)).entries()) {
+    const priority = isPerApp(parentId) ? 1 : record.system && isPerApp(record.type) ? 99 : index + 1;
+    collection.put(context, { ...record, priority });
+  }
+}
+
+function save<T extends Ranked>(context: Context, collection: Collection<T, "parent">, record: T): T {
+  const parentId = record.parentId ?? "";
+  if (under(context, collection, parentId).some(({ id, name }) => name === record.name && id !== record.id))
+    taken("name");
+  renumber(context, collection, parentId, record);
+  return collection.require(context, record.id);
+}
+
+const rankOf = (
+  params: z.output<typeof common>,
+  old: Ranked | undefined,
+): Pick<Ranked, "name" | "status" | "priority" | "system"> => ({
+  name: params.name,
+  status: old?.system ? "ACTIVE" : (params.status ?? old?.status ?? (params.activate ? "ACTIVE" : "INACTIVE")),
+  priority: params.priority ?? old?.priority ?? Number.MAX_SAFE_INTEGER,
+  system: old?.system ?? false,
+});
+
+export function saveRule(
+  context: Context,
+  policy: Policy,
+  params: z.output<typeof ruleParams>,
+  old?: PolicyRule,
+): PolicyRule {
+  const type = own(RULE_TYPES, policy.type) ?? policy.type;
+  if ((params.type ?? type) !== type) invalid("type", `A rule of this policy must have the type ${type}`);
+  const { actions } = params;
+  if (type === "SIGN_ON" && !actions.signon) invalid("signon", BLANK);
+  if (type === "ACCESS_POLICY" && !actions.appSignOn) invalid("appSignOn", BLANK);
+  if (type === "RESOURCE_ACCESS") {
+    if (!params.conditions?.grantTypes?.include?.length) invalid("grantTypes", BLANK);
+    actions.token ??= tokenLifetimes.parse({});
+  }
+  const defaults = {
+    people: { users: { exclude: [] } },
+    ...(type !== "RESOURCE_ACCESS" && { network: { connection: "ANYWHERE" } }),
+    ...(type === "SIGN_ON" && { authContext: { authType: "ANY" } }),
+  };
+  return save(context, policyRules, {
+    ...stamped(context, isPerApp(type) ? "rul" : "0pr", old),
+    ...rankOf(params, old),
+    parentId: policy.id,
+    type,
+    conditions: isPerApp(type) ? (params.conditions ?? null) : { ...defaults, ...params.conditions },
+    actions,
+  });
+}
+
+export function addSystemRule(context: Context, policy: Policy, name: string, actions: unknown): void {
+  const rule = saveRule(context, policy, ruleParams.parse({ name, actions }));
+  save(context, policyRules, { ...rule, system: true });
+}
+
+const tell = (
+  context: Acting,
+  change: "create" | "update" | "delete" | "activate" | "deactivate",
+  policy: Policy,
+): void => emit(context, `policy.lifecycle.${change}`, [party("PolicyEntity", policy.id, policy.name)]);
+
+function savePolicy(context: Acting, parentId: string, params: z.output<typeof policyParams>, old?: Policy): Policy {
+  const { type, description, settings } = params;
+  requireType(type);
+  const expected = own(RULE_TYPES, parentId) ? parentId : OAUTH;
+  if (type !== expected || parentId === OAUTH) invalid("type", "Invalid policy type specified.");
+  const usual =
+    type === OAUTH ? { clients: { include: ["ALL_CLIENTS"] } } : { people: { groups: { include: [ORG.everyone] } } };
+  const policy = save(context, policies, {
+    ...stamped(context, isPerApp(type) ? "rst" : "00p", old),
+    ...rankOf(params, old),
+    parentId,
+    type,
+    description,
+    conditions: isPerApp(type) ? null : (params.conditions ?? usual),
+    settings:
+      type === "PASSWORD" ? { ...settings, password: settings?.password ?? passwordRules.parse({}) } : undefined,
+  });
+  tell(context, old ? "update" : "create", policy);
+  if (!old && type === "ACCESS_POLICY") {
+    const verificationMethod = { factorMode: "2FA", type: "ASSURANCE", reauthenticateIn: "PT12H" };
+    addSystemRule(context, policy, "Catch-all Rule", { appSignOn: { access: "ALLOW", verificationMethod } });
+  }
+  return policy;
+}
+
+const urlOf = ({ id, type, parentId }: Policy): string =>
+  `${API}${type === OAUTH ? `/authorizationServers/${parentId}` : ""}/policies/${id}`;
+
+const linksOf = ({ system, status }: Ranked, self: string): object =>
+  system ? { self: link(self, "GET", "PUT") } : { self: selfLink(self), ...lifecycleLink(self, status) };
+
+function policyView(policy: Policy): object {
+  const self = urlOf(policy);
+  const rules = policy.type === OAUTH ? link(`${self}/rules`, "GET") : link(`${self}/rules`, "GET", "POST");
+  const mappings = isPerApp(policy.type) && !policy.system ? link(`${self}/mappings`, "GET", "POST") : undefined;
+  return { ...shown(policy), _links: { ...linksOf(policy, self), rules, mappings } };
+}
+
+const ruleView = (policy: Policy, rule: PolicyRule): object => ({
+  ...shown(rule),
+  _links: linksOf(rule, `${urlOf(policy)}/rules/${rule.id}`),
+});
+
+function editable<T extends Ranked>(record: T): T {
+  return record.system ? forbidden("A default policy or rule cannot be deleted or deactivated.") : record;
+}
+
+function findPolicy(context: Context, id: string, serverId?: string): Policy {
+  const policy = policies.get(context, id);
+  const isThere =
+    policy && (serverId === undefined ? policy.type !== OAUTH : policy.parentId === findServer(context, serverId).id);
+  return isThere ? policy : notFound(id, "Policy");
+}
+
+/** The org's policies and an authorization server's work alike, under different paths. */
+function operationsOf(api: string, noun: string, ofServer: boolean): Operation[] {
+  const policyAt = (context: Context, id: string, { root }: Target): Policy =>
+    findPolicy(context, id, ofServer ? root : undefined);
+  const onPolicy = <Params extends z.ZodType>(
+    name: string,
+    params: Params,
+    run: (context: Acting, policy: Policy, params: z.output<Params>) => unknown,
+  ): Operation =>
+    operation(`${api}.${name}`, params, (context, given, target) =>
+      run(context, policyAt(context, target.id, target), given),
+    );
+  const onRule = <Params extends z.ZodType>(
+    verb: string,
+    params: Params,
+    run: (context: Acting, policy: Policy, rule: PolicyRule, params: z.output<Params>) => unknown,
+  ): Operation =>
+    operation(`${api}.${verb}${noun}Rule`, params, (context, given, target) => {
+      const [policy, rule] = [policyAt(context, target.parent, target), policyRules.get(context, target.id)];
+      return run(context, policy, rule?.parentId === policy.id ? rule : notFound(target.id, "PolicyRule"), given);
+    });
+  const switches = (verb: "activate" | "deactivate", status: Status): Operation[] => [
+    onPolicy(verb + noun, noParams, (context, policy) => {
+      if (status === "INACTIVE") requireUnused(context, policy);
+      if (policy.status !== status)
+        tell(context, verb, policies.put(context, touch(context, { ...editable(policy), status })));
+    }),
+    onRule(verb, noParams, (context, _, rule) => {
+      if (rule.status !== status) policyRules.put(context, touch(context, { ...editable(rule), status }));
+    }),
+  ];
+  const made = (view: object): object => (ofServer ? created(view) : view);
+  const params = ofServer ? policyParams.extend({ type: text().default(OAUTH) }) : policyParams;
+  return [
+    operation(`${api}.create${noun}`, params, (context, given, { id }) =>
+      made(policyView(savePolicy(context, ofServer ? findServer(context, id).id : given.type, given))),
+    ),
+    onPolicy(`get${noun}`, z.object({ expand: z.string().optional() }), (context, policy, { expand }) => ({
+      ...policyView(policy),
+      ...(expand === "rules" && { _embedded: { rules: rulesView(context, policy) } }),
+    })),
+    onPolicy(`replace${noun}`, params, (context, old, given) =>
+      policyView(savePolicy(context, old.parentId ?? "", given, old)),
+    ),
+    onPolicy(`delete${noun}`, noParams, (context, policy) => {
+      requireUnused(context, editable(policy));
+      deleteWhere(context, policyRules, "parent", policy.id);
+      policies.delete(context, policy.id);
+      renumber(context, policies, policy.parentId ?? "");
+      tell(context, "delete", policy);
+    }),
+    onPolicy(`list${noun}Rules`, noParams, rulesView),
+    onPolicy(`create${noun}Rule`, ruleParams, (context, policy, given) =>
+      made(ruleView(policy, saveRule(context, policy, given))),
+    ),
+    onRule("get", noParams, (_, policy, rule) => ruleView(policy, rule)),
+    onRule("replace", ruleParams, (context, policy, rule, given) =>
+      ruleView(policy, saveRule(context, policy, given, rule)),
+    ),
+    onRule("delete", noParams, (context, policy, rule) => {
+      policyRules.delete(context, editable(rule).id);
+      renumber(context, policyRules, policy.id);
+    }),
+    ...switches("activate", "ACTIVE"),
+    ...switches("deactivate", "INACTIVE"),
+  ];
+}
+
+const rulesView = (context: Context, policy: Policy): object[] =>
+  byPriority(under(context, policyRules, policy.id)).map((rule) => ruleView(policy, rule));
+
+function requireUnused(context: Context, { id }: Policy): void {
+  if (apps.find(context, "policy", id)) rejected("Policy", "The policy is still assigned to an app.");
+}
+
+function accessPolicy(context: Context, id: string): Policy {
+  const policy = findPolicy(context, id);
+  return policy.type === "ACCESS_POLICY" ? policy : rejected("Policy", "The policy must be of the type ACCESS_POLICY.");
+}
+
+export const policyOperations: Operation[] = [
+  ...operationsOf("policyApi", "Policy", false),
+  ...operationsOf("authorizationServerApi", "AuthorizationServerPolicy", true),
+
+  operation(
+    "policyApi.listPolicies",
+    queryParams.extend({ type: text(), status: status.optional() }),
+    (context, params, { request }) => {
+      requireType(params.type);
+      const filter = ({ name, status }: Policy): boolean =>
+        startsWith(params.q, name) && (params.status ?? status) === status;
+      return listed(context, request, policies, {
+        where: ["parent", params.type],
+        sortBy: "priority",
+        filter,
+        view: policyView,
+      });
+    },
+  ),
+
+  operation("authorizationServerApi.listAuthorizationServerPolicies", noParams, (context, _, { id }) =>
+    byPriority(under(context, policies, findServer(context, id).id)).map(policyView),
+  ),
+
+  operation("policyApi.clonePolicy", noParams, (context, _, { id }) => {
+    const original = accessPolicy(context, id);
+    const copy = save(context, policies, {
+      ...original,
+      ...stamped(context, "rst"),
+      name: `[cloned] ${original.name}`,
+      system: false,
+    });
+    for (const rule of under(context, policyRules, id))
+      policyRules.put(context, { ...rule, ...stamped(context, "rul"), parentId: copy.id });
+    tell(context, "create", copy);
+    return policyView(copy);
+  }),
+
+  operation("policyApi.listPolicyApps", pageParams, (context, _, { id, request }) =>
+    listed(context, request, apps, {
+      where: ["policy", findPolicy(context, id).id],
+      view: (app) => appView(context, app),
+    }),
+  ),
+
+  operation("applicationApi.assignApplicationPolicy", noParams, (context, _, { id, parent }) => {
+    apps.put(context, { ...findApp(context, parent), accessPolicyId: accessPolicy(context, id).id });
+  }),
+];

@@ -1,0 +1,67 @@
+import { z } from "zod";
+import { DAY, type Operation } from "../../../world/index.ts";
+import { type Dialect, filterOf } from "../api/filter.ts";
+import { pageReply, pageSize, positionIn } from "../api/lists.ts";
+import { operation } from "../api/operation.ts";
+import { queryParams } from "../api/params.ts";
+import { logs } from "../records.ts";
+
+const time = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], "The date format is not ISO 8601")
+  .transform(Date.parse)
+  .optional();
+
+const logParams = queryParams.extend({
+  limit: z.coerce.number().int().min(0).max(1000).optional(),
+  since: time,
+  until: time,
+  filter: z.string().optional(),
+  sortOrder: z.enum(["ASCENDING", "DESCENDING"]).default("ASCENDING"),
+});
+
+const FILTER: Dialect = {
+  allows: (attribute) =>
+    /^(uuid|eventType|legacyEventType|version|severity|displayMessage|actor|client|device|outcome|target|transaction|request|(debug|authentication|security)Context)(\.|$)/.test(
+      attribute,
+    ),
+  error: ["E0000053", "Invalid filter parameter."],
+};
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === "object" && value !== null
+    ? Object.values(value).flatMap(textsIn)
+    : [String(value ?? "").toLowerCase()];
+
+function mentions(event: object, keywords: string[]): boolean {
+  const words = new Set(textsIn(event).flatMap((text) => [text, ...text.split(/[\s-]/)]));
+  return keywords.every((keyword) => words.has(keyword));
+}
+
+export const systemLogOperations: Operation[] = [
+  operation(
+    "systemLogApi.listLogEvents",
+    logParams,
+    (context, { since, until, filter, q = "", sortOrder }, { request }) => {
+      const holds = filterOf(filter, FILTER);
+      const keywords = q.toLowerCase().split(" ").filter(Boolean);
+      const after = positionIn(request);
+      const isPolling = until === undefined && sortOrder === "ASCENDING";
+      const { records, next } = logs.page(context, {
+        min: Math.max(since ?? (after && isPolling ? 0 : (until ?? context.now) - 7 * DAY), context.now - 90 * DAY),
+        max: until,
+        after: after || undefined,
+        reverse: sortOrder === "DESCENDING",
+        limit: pageSize(request, 100, 1000),
+        filter: (event) => holds(event) && (keywords.length === 0 || mentions(event, keywords)),
+      });
+      // A poll always has a next link, even when it is empty: that is where later events will be.
+      const last = records.at(-1);
+      const resume = last ? logs.positionOf(context, last.id) : (after ?? "");
+      return pageReply(
+        request,
+        records.map(({ id: _, ...event }) => event),
+        isPolling ? resume : next,
+      );
+    },
+  ),
+];

@@ -1,0 +1,166 @@
+import { z } from "zod";
+import { type Context, iso, type Operation, sameJson, unsupported } from "../../../world/index.ts";
+import { invalid, taken, wrongStatus } from "../api/errors.ts";
+import { type Dialect, filterOf, only } from "../api/filter.ts";
+import { listed } from "../api/lists.ts";
+import { operation } from "../api/operation.ts";
+import { flag, freeFields, names, searchParams, startsWith, text } from "../api/params.ts";
+import { join, settle } from "../directory/memberships.ts";
+import { hashFor, passwordProblem, withPassword } from "../directory/passwords.ts";
+import { attributesOf, checkProfile } from "../directory/profiles.ts";
+import { activate, changePassword, findUser, setStatus, userView } from "../directory/users.ts";
+import { ORG } from "../org.ts";
+import { type Fields, shown, stamped, touch, type User, users } from "../records.ts";
+import { type Acting, emit, userParty } from "../webhooks.ts";
+import { findGroup } from "./groups.ts";
+
+export const recoveryQuestion = z.object({ question: text(100), answer: z.string().min(4).max(100) });
+
+const credentials = z.object({
+  password: z
+    .object({ value: z.string().max(72).optional(), hash: z.unknown().optional(), hook: z.unknown().optional() })
+    .optional(),
+  recovery_question: recoveryQuestion.partial({ answer: true }).optional(),
+  provider: z.object({ type: z.string() }).optional(),
+});
+
+const changes = z.object({
+  profile: freeFields.optional(),
+  credentials: credentials.default({}),
+  type: z.object({ id: z.string().optional() }).optional(),
+  realmId: z.string().optional(),
+  strict: flag(false),
+});
+
+export const newUser = changes.extend({
+  profile: freeFields,
+  groupIds: names.default([]),
+  activate: flag(true),
+  nextLogin: z.literal("changePassword").optional(),
+});
+
+function profileFor(context: Context, id: string, given: Fields): User["profile"] {
+  const checked = checkProfile(context, "user", given);
+  const profile = { ...checked, login: String(checked.login), email: String(checked.email) };
+  if ((users.find(context, "login", profile.login.toLowerCase())?.id ?? id) !== id) taken("login");
+  for (const [name, { unique }] of Object.entries(attributesOf(context, "user"))) {
+    if (!unique || checked[name] === undefined) continue;
+    if (users.all(context).some((other) => other.id !== id && other.profile[name] === checked[name])) taken(name);
+  }
+  return profile;
+}
+
+export const withRecovery = (user: User, { question, answer }: z.output<typeof recoveryQuestion>): User => ({
+  ...user,
+  _recovery: { question, answer: hashFor(user, answer.toLowerCase()) },
+});
+
+/** Checks everything but the profile, and applies the recovery question. */
+function withCredentials(
+  context: Context,
+  user: User,
+  { credentials, type, realmId, strict }: z.output<typeof changes>,
+): User {
+  const { password, provider, recovery_question: { question, answer } = {} } = credentials;
+  if (password?.hash || password?.hook) unsupported(context, "importing a password");
+  if (provider && provider.type !== "OKTA") unsupported(context, `users whose provider is ${provider.type}`);
+  if (realmId) unsupported(context, "a user's realm");
+  if (type?.id && type.id !== ORG.userType) invalid("type", `There is no user type ${type.id}`);
+  const problem = password?.value === undefined ? undefined : passwordProblem(context, user, password.value, strict);
+  if (problem) invalid("password", problem);
+  return question && answer ? withRecovery(user, { question, answer }) : user;
+}
+
+export function createUser(context: Acting, params: z.output<typeof newUser>, id?: string): User {
+  const stamp = { ...stamped(context, "00u"), ...(id && { id }) };
+  let user: User = users.put(context, {
+    ...stamp,
+    status: "STAGED",
+    activated: null,
+    statusChanged: null,
+    lastLogin: null,
+    passwordChanged: null,
+    type: { id: ORG.userType },
+    profile: profileFor(context, stamp.id, params.profile),
+    _passwords: [],
+    _failures: 0,
+  });
+  emit(context, "user.lifecycle.create", [userParty(user)]);
+  for (const groupId of [ORG.everyone, ...params.groupIds]) join(context, findGroup(context, groupId).id, user);
+  user = withCredentials(context, user, params);
+  const password = params.credentials.password?.value;
+  if (password !== undefined) user = { ...withPassword(context, user, password), statusChanged: iso(context.now) };
+  users.put(context, user);
+  if (params.activate) activate(context, user, true);
+  user = users.require(context, user.id);
+  if (params.nextLogin && user.status === "ACTIVE") user = setStatus(context, user, "PASSWORD_EXPIRED");
+  settle(context, user);
+  return user;
+}
+
+function update(context: Acting, old: User, params: z.output<typeof changes>, profile: Fields): object {
+  const password = params.credentials.password?.value;
+  if (password !== undefined && old.status === "DEPROVISIONED") wrongStatus();
+  let user = withCredentials(context, { ...old, profile: profileFor(context, old.id, profile) }, params);
+  if (!sameJson(user.profile, old.profile)) emit(context, "user.account.update_profile", [userParty(user)]);
+  user = password === undefined ? users.put(context, touch(context, user)) : changePassword(context, user, password);
+  settle(context, user);
+  return userView(user);
+}
+
+const FILTER = only(
+  "status",
+  "lastUpdated",
+  "id",
+  "profile.login",
+  "profile.email",
+  "profile.firstName",
+  "profile.lastName",
+);
+
+const SEARCH: Dialect = {
+  ignoresCase: true,
+  allows: (attribute, operator) =>
+    operator === "co"
+      ? /^profile\.(firstName|lastName|email|login)$/.test(attribute)
+      : !["ne", "ew"].includes(operator) &&
+        /^(profile\.\w+|type\.id|id|status|created|activated|statusChanged|lastUpdated|lastLogin|passwordChanged)$/.test(
+          attribute,
+        ),
+};
+
+const expand = z.string().optional();
+
+export const userOperations: Operation[] = [
+  operation("userApi.createUser", newUser, (context, params) => userView(createUser(context, params))),
+
+  operation("userApi.getUser", z.object({ expand }), (context, params, { id }) => {
+    if (params.expand) unsupported(context, "expanding a user");
+    return userView(findUser(context, id));
+  }),
+
+  operation("userApi.listUsers", searchParams.extend({ fields: expand }), (context, params, { request }) => {
+    const { q, filter, search, sortBy, sortOrder } = params;
+    if (params.expand || params.fields) unsupported(context, "expand and fields in a list of users");
+    const tests = [filterOf(filter, FILTER), filterOf(search, SEARCH)];
+    return listed(context, request, users, {
+      ...(search && { sortBy, sortOrder }),
+      ...(q && { usual: 10 }),
+      filter: (user) =>
+        (user.status !== "DEPROVISIONED" || Boolean(filter ?? search)) &&
+        startsWith(q, user.profile.firstName, user.profile.lastName, user.profile.email) &&
+        tests.every((holds) => holds(shown(user))),
+      view: (user) => userView(user, "listed"),
+    });
+  }),
+
+  operation("userApi.updateUser", changes, (context, params, { id }) => {
+    const user = findUser(context, id);
+    return update(context, user, params, { ...user.profile, ...params.profile });
+  }),
+
+  operation("userApi.replaceUser", changes, (context, params, { id }) => {
+    const user = findUser(context, id);
+    return update(context, user, params, params.profile ?? user.profile);
+  }),
+];
