@@ -1,6 +1,7 @@
 import type { ServiceProfile } from "../world/index.ts";
 import { githubProfile } from "./github/profile.ts";
 import { kalshiProfile } from "./kalshi/profile.ts";
+import { lobProfile } from "./lob/profile.ts";
 import { oktaProfile } from "./okta/profile.ts";
 import { resendProfile } from "./resend/profile.ts";
 import { slackProfile } from "./slack/profile.ts";
@@ -14,4 +15,5 @@ export const builtInServices: readonly ServiceProfile[] = [
   resendProfile,
   kalshiProfile,
   oktaProfile,
+  lobProfile,
 ];

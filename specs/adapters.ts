@@ -1,6 +1,7 @@
 import type { ReplayAdapter } from "../client/fidelity/replay/adapter.ts";
 import { replay as github } from "./github/replay.ts";
 import { replay as kalshi } from "./kalshi/replay.ts";
+import { replay as lob } from "./lob/replay.ts";
 import { replay as okta } from "./okta/replay.ts";
 import { replay as resend } from "./resend/replay.ts";
 import { replay as slack } from "./slack/replay.ts";
@@ -14,4 +15,5 @@ export const replayAdapters: Record<string, ReplayAdapter> = {
   resend,
   kalshi,
   okta,
+  lob,
 };

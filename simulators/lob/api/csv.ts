@@ -1,0 +1,31 @@
+import { invalid } from "./errors.ts";
+
+/** Reads RFC 4180, and passes over blank lines. */
+export function parseCsv(text: string): string[][] {
+  const rows: string[][] = [];
+  let row: string[] = [];
+  let cell = "";
+  let isQuoted = false;
+  let previous = "";
+  for (const char of `${text.replace(/^\uFEFF/, "")}\n`) {
+    if (char === '"') {
+      // A quote that reopens at once was a doubled one.
+      if (!isQuoted && previous === '"') cell += char;
+      isQuoted = !isQuoted;
+    } else if (isQuoted || !",\r\n".includes(char)) cell += char;
+    else {
+      row.push(cell);
+      cell = "";
+      if (char !== ",") {
+        if (row.some(Boolean)) rows.push(row);
+        row = [];
+      }
+    }
+    previous = char;
+  }
+  return isQuoted ? invalid("file has a quote that is never closed", "invalid_file") : rows;
+}
+
+const quoted = (cell: string): string => (/[",\r\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
+
+export const formatCsv = (rows: string[][]): string => rows.map((row) => `${row.map(quoted).join(",")}\r\n`).join("");

@@ -1,0 +1,82 @@
+import {
+  type Failure,
+  type HeaderMap,
+  json,
+  type Quota,
+  Refusal,
+  type Reply,
+  SECOND,
+  Unsupported,
+} from "../../../world/index.ts";
+
+export const answer = (body: unknown, status = 200, headers: HeaderMap = {}): Reply =>
+  json(body, status, { "content-type": "application/json; charset=utf-8", ...headers });
+
+const errorReply = (status_code: number, code: string, message: string, headers?: HeaderMap): Reply =>
+  answer({ error: { message, status_code, code } }, status_code, headers);
+
+export class LobError extends Refusal {
+  constructor(
+    readonly status: number,
+    code: string,
+    readonly detail: string,
+  ) {
+    super(errorReply(status, code, detail));
+  }
+}
+
+export function fail(status: number, code: string, message: string): never {
+  throw new LobError(status, code, message);
+}
+
+export function invalid(message: string, code = "invalid"): never {
+  fail(422, code, message);
+}
+
+export function notFound(what: string): never {
+  fail(404, "not_found", `${what} not found`);
+}
+
+/** The result of work that may be refused by itself, as one row of many may. */
+export function orRefusal<T>(work: () => T): T | LobError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof LobError) return error;
+    if (error instanceof Unsupported) return new LobError(501, "not_simulated", error.message);
+    throw error;
+  }
+}
+
+export const INVALID_KEY = "Your API key is not valid.";
+
+export const quotaHeaders = ({ limit, remaining, resetsAt }: Quota): HeaderMap => ({
+  "x-rate-limit-limit": `${limit}`,
+  "x-rate-limit-remaining": `${remaining}`,
+  "x-rate-limit-reset": `${Math.ceil(resetsAt / SECOND)}`,
+});
+
+const CODES = new Map([
+  [408, "request_timeout"],
+  [413, "file_size_exceeds_limit"],
+  [503, "service_unavailable"],
+]);
+
+export function failure(cause: Failure): Reply {
+  switch (cause.kind) {
+    case "rate_limit": {
+      const message = `Rate limit exceeded. Please wait ${cause.retryAfter} seconds and try your request again.`;
+      return errorReply(429, "rate_limit_exceeded", message, quotaHeaders(cause.quota));
+    }
+    case "invalid_token":
+      return errorReply(401, "invalid_api_key", cause.message ?? INVALID_KEY);
+    case "unknown_route":
+      return errorReply(404, "unrecognized_endpoint", "The requested endpoint does not exist.");
+    case "unsupported":
+      return errorReply(501, "not_simulated", cause.message);
+    case "error": {
+      const code = CODES.get(cause.status) ?? (cause.status >= 500 ? "internal_server_error" : "bad_request");
+      return errorReply(cause.status, code, cause.message ?? "An error has occurred. Please try again.");
+    }
+  }
+}

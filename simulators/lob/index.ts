@@ -1,0 +1,48 @@
+import routes from "../../specs/lob/routes.json" with { type: "json" };
+import type { Service } from "../../world/index.ts";
+import { actions } from "./actions.ts";
+import { failure, quotaHeaders } from "./api/errors.ts";
+import { proofOperations } from "./mail/proofs.ts";
+import { company } from "./preset.ts";
+import { schema } from "./records.ts";
+import { addressOperations } from "./resources/addresses.ts";
+import { bankAccountOperations } from "./resources/bank-accounts.ts";
+import { billingGroupOperations } from "./resources/billing-groups.ts";
+import { campaignOperations } from "./resources/campaigns.ts";
+import { cardOperations } from "./resources/cards.ts";
+import { checkLine } from "./resources/checks.ts";
+import { creativeOperations } from "./resources/creatives.ts";
+import { intlVerificationOperations } from "./resources/intl-verifications.ts";
+import { letterLine } from "./resources/letters.ts";
+import { lookupOperations } from "./resources/lookups.ts";
+import { postcardLine } from "./resources/postcards.ts";
+import { selfMailerLine } from "./resources/self-mailers.ts";
+import { templateOperations } from "./resources/templates.ts";
+import { uploadOperations } from "./resources/uploads.ts";
+import { usVerificationOperations } from "./resources/us-verifications.ts";
+import { webhooks } from "./webhooks.ts";
+
+export const lob: Service = {
+  schema,
+  routes,
+  operations: [
+    ...addressOperations,
+    ...usVerificationOperations,
+    ...intlVerificationOperations,
+    ...lookupOperations,
+    ...[postcardLine, letterLine, checkLine, selfMailerLine].flatMap(({ operations }) => operations),
+    ...proofOperations,
+    ...bankAccountOperations,
+    ...templateOperations,
+    ...cardOperations,
+    ...billingGroupOperations,
+    ...campaignOperations,
+    ...creativeOperations,
+    ...uploadOperations,
+  ],
+  actions,
+  presets: { company },
+  webhooks,
+  failure,
+  quotaHeaders,
+};

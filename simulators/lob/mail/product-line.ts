@@ -1,0 +1,248 @@
+import { z } from "zod";
+import { type Context, DAY, iso, type Operation, valueAt } from "../../../world/index.ts";
+import { settingsOf, useTypeOf, windowEnd } from "../account.ts";
+import { invalid } from "../api/errors.ts";
+import { once } from "../api/idempotency.ts";
+import { check, type Fields } from "../api/input.ts";
+import { cursorList, dateFilter, deletion, direction, finder, isWithin, listParams } from "../api/lists.ts";
+import { type Call, operation } from "../api/operation.ts";
+import { described, flag, instant, numeric, printSpeed, text, useType } from "../api/params.ts";
+import { fateOf, isDomestic } from "../postal/directory.ts";
+import {
+  type Address,
+  LISTED,
+  newResource,
+  type Piece,
+  PRODUCTS,
+  type Product,
+  pieces,
+  type Sides,
+} from "../records.ts";
+import { addressParam, resolveAddress } from "../resources/addresses.ts";
+import { findBillingGroup } from "../resources/billing-groups.ts";
+import { sidesOf } from "./artwork.ts";
+import { SPECIAL_CHARACTERS } from "./merge.ts";
+import { cancel, order } from "./pieces.ts";
+import { presentPiece } from "./proofs.ts";
+import { expectedDelivery } from "./tracking.ts";
+
+const FURTHEST_DAYS = 180;
+
+const mailType = z.enum(["usps_first_class", "usps_standard"]);
+const inches = numeric(z.number().min(0)).optional();
+
+export const qrCode = z
+  .looseObject({
+    position: z.enum(["relative", "fixed"]),
+    redirect_url: text(2083),
+    width: numeric(z.number().min(1)),
+    top: inches,
+    bottom: inches,
+    left: inches,
+    right: inches,
+  })
+  .refine(
+    ({ top, bottom, left, right }) =>
+      (top === undefined) !== (bottom === undefined) && (left === undefined) !== (right === undefined),
+    "needs one of top and bottom, and one of left and right",
+  )
+  .optional();
+
+const commonParams = z.object({
+  ...described,
+  to: addressParam,
+  from: addressParam.nullish(),
+  mail_type: mailType.default("usps_first_class"),
+  merge_variables: z
+    .record(z.string(), z.unknown())
+    .refine((variables) => JSON.stringify(variables).length <= 25_000, "can hold 25,000 characters at most")
+    .nullish(),
+  send_date: instant.optional().describe("Up to 180 days ahead. The piece can be cancelled until then"),
+  use_type: useType,
+  billing_group_id: z.string().optional(),
+  print_speed: printSpeed,
+});
+
+const commonFilters = z.object({
+  ...listParams,
+  scheduled: flag.optional(),
+  send_date: dateFilter,
+  mail_type: mailType.optional(),
+  status: z.enum(["processed", "rendered", "failed"]).optional(),
+  campaign_id: z.string().optional(),
+  sort_by: z
+    .strictObject({ date_created: direction, send_date: direction })
+    .refine((fields) => Object.keys(fields).length < 2, "takes date_created or send_date, not both")
+    .default({}),
+});
+
+export function senderOf(context: Context, given: z.output<typeof addressParam>): Address {
+  const from = resolveAddress(context, given, "from");
+  return isDomestic(from) ? from : invalid("The from address must be a US address.", "foreign_return_address");
+}
+
+function recipientOf(context: Context, given: z.output<typeof addressParam>): Address {
+  const to = resolveAddress(context, given, "to");
+  const fate = fateOf(context, to);
+  const passes = { strict: fate === "deliverable", normal: fate !== "undeliverable", relaxed: true };
+  return passes[settingsOf(context).address_strictness]
+    ? to
+    : invalid(
+        `The to address is ${fate}, which the account's strictness does not allow.`,
+        "failed_deliverability_strictness",
+      );
+}
+
+function sendTimeOf(context: Context, asked: number | undefined): number {
+  if (asked === undefined) return windowEnd(context);
+  if (asked <= context.now) invalid("send_date must be in the future");
+  return asked > context.now + FURTHEST_DAYS * DAY ? invalid(`send_date must be within ${FURTHEST_DAYS} days`) : asked;
+}
+
+function checkVariableNames(variables: Fields): void {
+  for (const name of Object.keys(variables)) {
+    if (/\s/.test(name))
+      invalid(`The merge variable "${name}" cannot contain whitespace.`, "merge_variable_whitespace");
+    if (SPECIAL_CHARACTERS.test(name))
+      invalid(`The merge variable "${name}" cannot contain special characters.`, "special_characters_restricted");
+  }
+}
+
+/** The template and version behind each side. A letter's one side gives its fields no prefix. */
+function templateIdsOf(product: Product, sides: Sides): Fields {
+  const none = product === "postcard" || product === "self_mailer" ? null : undefined;
+  return Object.fromEntries(
+    Object.entries(sides).flatMap(([side, artwork]) => {
+      const prefix = side === "file" ? "" : `${side}_`;
+      const { template = none, version = none } = "template" in artwork ? artwork : {};
+      return [
+        [`${prefix}template_id`, template],
+        [`${prefix}template_version_id`, version],
+      ];
+    }),
+  );
+}
+
+interface Definition<Options extends z.ZodRawShape> {
+  product: Product;
+  sdkName: string;
+  cancelName?: string;
+  /** The parameters that take artwork. */
+  sides: string[];
+  optionalSides?: string[];
+  needsSender?: boolean;
+  /** Its own parameters, and its own list filters, each named after a field. */
+  options: Options;
+  filters: z.ZodRawShape;
+  /** Checks the product's rules, and gives its own fields. */
+  fieldsOf(
+    context: Context,
+    options: z.output<z.ZodObject<Options>>,
+    piece: Pick<Piece, "to" | "mail_type"> & { sides: Sides },
+  ): Fields;
+}
+
+export interface ProductLine {
+  operations: Operation[];
+  /** What a campaign's creative says of each piece. */
+  sides: z.ZodType<Record<string, string | undefined>>;
+  details: z.ZodType<Fields>;
+  make(context: Context, fields: Fields, given: { sides: Sides; campaign_id?: string; sendAt?: number }): Piece;
+}
+
+/** Postcards, letters, checks and self-mailers are ordered, listed and cancelled alike. */
+export function productLine<Options extends z.ZodRawShape>(definition: Definition<Options>): ProductLine {
+  const { product, sdkName, filters } = definition;
+  const { prefix, plural } = PRODUCTS[product];
+  const collection = pieces[product];
+  const find = finder(collection, product.replace("_", " "));
+  const options = z.object(definition.options);
+  const artwork = z.string().min(1).describe("HTML, a template's id, a URL or an uploaded file");
+  const sideParams = Object.fromEntries<z.ZodType<string | undefined>>([
+    ...definition.sides.map((side) => [side, artwork] as const),
+    ...(definition.optionalSides ?? []).map((side) => [side, artwork.optional()] as const),
+  ]);
+
+  const make: ProductLine["make"] = (context, fields, { sides, campaign_id, sendAt }) => {
+    const params = check(commonParams, fields);
+    const { mail_type, merge_variables = null } = params;
+    const to = recipientOf(context, params.to);
+    if (!params.from && (definition.needsSender || !isDomestic(to))) invalid("from is required");
+    if (mail_type === "usps_standard" && !isDomestic(to))
+      invalid("usps_standard cannot be sent internationally.", "invalid_international_feature");
+    if (params.billing_group_id) findBillingGroup(context, params.billing_group_id);
+    checkVariableNames(merge_variables ?? {});
+    const posted = { to, mail_type, send_date: iso(sendAt ?? sendTimeOf(context, params.send_date)) };
+    const piece = {
+      ...newResource(context, prefix),
+      description: params.description,
+      metadata: params.metadata,
+      ...posted,
+      from: params.from ? senderOf(context, params.from) : undefined,
+      ...definition.fieldsOf(context, check(options, fields), { ...posted, sides }),
+      ...templateIdsOf(product, sides),
+      merge_variables,
+      use_type: useTypeOf(context, params.use_type),
+      carrier: "USPS",
+      expected_delivery_date: expectedDelivery(posted),
+      tracking_events: [],
+      campaign_id,
+      object: product,
+      _sides: sides,
+    };
+    return order(context, { ...piece, status: "processed" });
+  };
+
+  function create(context: Context, _params: unknown, call: Call): object {
+    const { fields, files, request } = call;
+    if (product === "letter" && fields.size !== undefined && request.headers["lob-version"] !== "2024-01-01") {
+      invalid("size needs Lob-Version 2024-01-01");
+    }
+    const id = once(
+      context,
+      product,
+      call,
+      () => make(context, fields, { sides: sidesOf(context, check(z.object(sideParams), fields), files) }).id,
+    );
+    return presentPiece(context, collection.require(context, id));
+  }
+
+  function list(context: Context, _params: unknown, call: Call): object {
+    const params = check(commonFilters, call.fields);
+    const { sort_by, scheduled, mail_type, status, campaign_id } = params;
+    const equal = Object.entries({ mail_type, status, campaign_id, ...check(z.object(filters), call.fields) });
+    return cursorList(context, collection, [params, call], {
+      where: sort_by.send_date ? ["send_date", LISTED[1]] : campaign_id ? ["campaign", campaign_id] : LISTED,
+      ascending: (sort_by.send_date ?? sort_by.date_created) === "asc",
+      filter: (piece) =>
+        isWithin(piece.send_date, params.send_date) &&
+        (scheduled === undefined || scheduled === piece.send_date > piece.date_created) &&
+        equal.every(
+          ([name, wanted]) => wanted === undefined || [wanted].flat().some((one) => one === valueAt(piece, name)),
+        ),
+      present: (piece) => presentPiece(context, piece),
+    });
+  }
+
+  const one = `/${plural}/{${prefix}_id}` as const;
+  return {
+    make,
+    sides: z.strictObject(sideParams),
+    details: z.strictObject({ ...definition.options, mail_type: commonParams.shape.mail_type }),
+    operations: [
+      operation(
+        `${sdkName}.create`,
+        `POST /${plural}`,
+        { ...commonParams.shape, ...sideParams, ...definition.options },
+        create,
+      ),
+      operation(`${sdkName}.list`, `GET /${plural}`, { ...commonFilters.shape, ...filters }, list),
+      operation(`${sdkName}.get`, `GET ${one}`, {}, (context, _params, { id }) =>
+        presentPiece(context, find.any(context, id)),
+      ),
+      operation(`${sdkName}.${definition.cancelName ?? "cancel"}`, `DELETE ${one}`, {}, (context, _params, { id }) =>
+        deletion(cancel(context, find.usable(context, id))),
+      ),
+    ],
+  };
+}

@@ -1,0 +1,98 @@
+import { type Context, fromUtf8, iso, readFile, SELF } from "../../../world/index.ts";
+import { ACCOUNT_ID } from "../account.ts";
+import { parseCsv } from "../api/csv.ts";
+import { invalid, LobError, orRefusal } from "../api/errors.ts";
+import { type ColumnMapping, campaigns, creatives, isLive, schema, type Upload, uploads } from "../records.ts";
+import { LINES } from "./creatives.ts";
+
+/** Less than the second by which a write moves the default clock, so that polling sees the end. */
+export const PROCESSING_MS = 500;
+
+export const modeOf = (context: Context): "live" | "test" => (isLive(context) ? "live" : "test");
+
+export const presentUpload = (context: Context, { _problems, ...upload }: Upload): object => ({
+  ...upload,
+  accountId: ACCOUNT_ID,
+  mode: modeOf(context),
+});
+
+export const saveUpload = (context: Context, upload: Upload, changes: Partial<Upload>): Upload =>
+  uploads.put(context, { ...upload, ...changes, dateModified: iso(context.now) });
+
+export const reportUrl = (context: Context, { id }: Upload, type: string): string =>
+  `${SELF}/exports/${modeOf(context)}/${id}/${type}.csv`;
+
+/** The file's header, and then its rows. */
+export const tableOf = (context: Context, { id }: Upload): string[][] =>
+  parseCsv(fromUtf8(readFile(context, id) ?? new Uint8Array()));
+
+/** A field that is not mapped is read from the column of its own name. */
+const columnsOf = (mapping: ColumnMapping): Record<string, string> =>
+  Object.fromEntries(Object.entries(mapping).map(([field, column]) => [field, column ?? field]));
+
+export function checkAudience(context: Context, upload: Upload): void {
+  const [header] = tableOf(context, upload);
+  if (!header) invalid(`The upload ${upload.id} needs a file before its campaign can be sent.`);
+  const lacking = [
+    ...Object.values(columnsOf(upload.requiredAddressColumnMapping)),
+    ...Object.values(upload.optionalAddressColumnMapping),
+    ...Object.values(upload.mergeVariableColumnMapping ?? {}),
+    ...upload.metadata.columns,
+  ].find((column) => column !== null && !header.includes(column));
+  if (lacking !== undefined) invalid(`The file of the upload ${upload.id} has no column named ${lacking}.`);
+}
+
+/** Makes a piece of mail of each row. A row that is refused fails alone. */
+const validate = schema.job("validate_upload", (context, id) => {
+  const upload = uploads.require(context, id);
+  const campaign = campaigns.require(context, upload.campaignId);
+  const creative = creatives.find(context, "campaign", campaign.id);
+  if (!creative) throw new Error(`The campaign ${campaign.id} was sent without a creative`);
+  const [header = [], ...rows] = tableOf(context, upload);
+  const addressColumns = columnsOf({ ...upload.requiredAddressColumnMapping, ...upload.optionalAddressColumnMapping });
+  const order = { sides: creative._sides, campaign_id: campaign.id, sendAt: Date.parse(campaign.send_date ?? "") };
+
+  const filled = (row: string[], columns: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(
+      Object.entries(columns).flatMap(([field, column]) => {
+        const cell = row[header.indexOf(column)];
+        return cell ? [[field, cell]] : [];
+      }),
+    );
+  const make = (row: string[]): unknown => {
+    const to = filled(row, addressColumns);
+    const fields = {
+      ...creative.details,
+      to,
+      from: creative.from ?? undefined,
+      use_type: campaign.use_type,
+      merge_variables: { ...filled(row, upload.mergeVariableColumnMapping ?? {}), ...to },
+      metadata: filled(row, Object.fromEntries(upload.metadata.columns.map((column) => [column, column]))),
+    };
+    return LINES[creative.resource_type].make(context, fields, order);
+  };
+  const _problems = rows.map((row) => {
+    const outcome = orRefusal(() => context.tx.attempt(() => make(row)));
+    return outcome instanceof LobError ? outcome.detail.slice(0, 300) : "";
+  });
+  const failedMailpieces = _problems.filter(Boolean).length;
+  saveUpload(context, upload, {
+    state: failedMailpieces < rows.length ? "Scheduled" : "Errored",
+    totalMailpieces: rows.length,
+    validatedMailpieces: rows.length - failedMailpieces,
+    failedMailpieces,
+    failuresUrl: failedMailpieces > 0 ? reportUrl(context, upload, "failures") : undefined,
+    bytesProcessed: readFile(context, id)?.length ?? 0,
+    _problems,
+  });
+});
+
+export function startValidating(context: Context, upload: Upload): void {
+  saveUpload(context, upload, { state: "Validating" });
+  validate.schedule(context, upload.id, context.now + PROCESSING_MS);
+}
+
+export function cancelUpload(context: Context, upload: Upload): void {
+  saveUpload(context, upload, { state: "Cancelled" });
+  validate.cancel(context, upload.id);
+}
