@@ -1,6 +1,7 @@
 import type { ServiceProfile } from "../world/index.ts";
 import { githubProfile } from "./github/profile.ts";
 import { kalshiProfile } from "./kalshi/profile.ts";
+import { linearProfile } from "./linear/profile.ts";
 import { lobProfile } from "./lob/profile.ts";
 import { oktaProfile } from "./okta/profile.ts";
 import { resendProfile } from "./resend/profile.ts";
@@ -12,6 +13,7 @@ export const builtInServices: readonly ServiceProfile[] = [
   stripeProfile,
   githubProfile,
   slackProfile,
+  linearProfile,
   resendProfile,
   kalshiProfile,
   oktaProfile,

@@ -1,6 +1,7 @@
 import type { ContractSource } from "../client/fidelity/contract/contract.ts";
 import { source as github } from "./github/source.ts";
 import { source as kalshi } from "./kalshi/source.ts";
+import { source as linear } from "./linear/source.ts";
 import { source as lob } from "./lob/source.ts";
 import { source as okta } from "./okta/source.ts";
 import { source as resend } from "./resend/source.ts";
@@ -12,6 +13,7 @@ export const contractSources: Record<string, ContractSource> = {
   stripe,
   github,
   slack,
+  linear,
   resend,
   kalshi,
   okta,

@@ -1,0 +1,98 @@
+import { type Failure, type HeaderMap, json, type Quota, type Reply } from "../../../world/index.ts";
+
+/** The SDK picks an error's class by its `type`. */
+const TYPES = {
+  INPUT_ERROR: "invalid input",
+  INVALID_INPUT: "invalid input",
+  FORBIDDEN: "forbidden",
+  AUTHENTICATION_ERROR: "authentication error",
+  RATELIMITED: "ratelimited",
+  INTERNAL_SERVER_ERROR: "internal error",
+  BAD_REQUEST: "graphql error",
+  BAD_USER_INPUT: "graphql error",
+  GRAPHQL_PARSE_FAILED: "graphql error",
+  GRAPHQL_VALIDATION_FAILED: "graphql error",
+  UNSUPPORTED: "other",
+} as const;
+
+export type ErrorCode = keyof typeof TYPES;
+
+export class LinearError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly detail?: string,
+    readonly status = 400,
+  ) {
+    super(message);
+  }
+
+  /** Its entry in an answer's `errors`. */
+  entry(place: object = {}): object {
+    const { code, message, detail, status } = this;
+    const extensions = {
+      type: TYPES[code],
+      code,
+      statusCode: status,
+      userError: status < 500,
+      userPresentableMessage: detail,
+    };
+    return { message, ...place, extensions };
+  }
+
+  /** The answer, for an error that stops a request before it runs. */
+  reply(headers: HeaderMap = {}): Reply {
+    return json({ errors: [this.entry()] }, this.status, headers);
+  }
+}
+
+/** A well-formed input that the workspace's state rules out. */
+export function invalid(detail: string): never {
+  throw new LinearError("INPUT_ERROR", "Invalid input", detail);
+}
+
+export function malformed(detail: string): never {
+  throw new LinearError("INVALID_INPUT", "Argument Validation Error", detail);
+}
+
+export function notFound(type: string): never {
+  throw new LinearError("INPUT_ERROR", `Entity not found: ${type}`, `Could not find referenced ${type}.`);
+}
+
+export function forbidden(detail: string): never {
+  throw new LinearError("FORBIDDEN", "Forbidden", detail, 403);
+}
+
+export const tooComplex = (detail: string): LinearError => new LinearError("INPUT_ERROR", "Query too complex", detail);
+
+export const unauthenticated = (detail = "You need to authenticate to access this operation."): LinearError =>
+  new LinearError("AUTHENTICATION_ERROR", "Authentication required, not authenticated", detail, 401);
+
+export function quotaHeaders({ limit, remaining, resetsAt }: Quota): HeaderMap {
+  return {
+    "x-ratelimit-requests-limit": String(limit),
+    "x-ratelimit-requests-remaining": String(remaining),
+    "x-ratelimit-requests-reset": String(resetsAt),
+  };
+}
+
+export function failure(failure: Failure): Reply {
+  switch (failure.kind) {
+    case "rate_limit": {
+      const detail = `Only ${failure.quota.limit} requests are allowed in this period.`;
+      const headers = { ...quotaHeaders(failure.quota), "retry-after": String(failure.retryAfter) };
+      return new LinearError("RATELIMITED", "Rate limit exceeded", detail).reply(headers);
+    }
+    case "invalid_token":
+      return unauthenticated(failure.message).reply();
+    case "unknown_route":
+      return new LinearError("BAD_REQUEST", "Not found. Linear's API is at POST /graphql.", undefined, 404).reply();
+    case "unsupported":
+      return new LinearError("UNSUPPORTED", failure.message, undefined, 501).reply();
+    case "error": {
+      const { status, message = status < 500 ? "Bad request" : "Internal server error" } = failure;
+      const code = status >= 500 ? "INTERNAL_SERVER_ERROR" : status === 403 ? "FORBIDDEN" : "BAD_REQUEST";
+      return new LinearError(code, message, undefined, status).reply();
+    }
+  }
+}

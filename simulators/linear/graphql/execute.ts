@@ -1,0 +1,104 @@
+import { GraphQLError, getOperationAST, OperationTypeNode } from "graphql";
+import type { z } from "zod";
+import {
+  type ApiRequest,
+  type Context,
+  JsonError,
+  json,
+  LimitExceeded,
+  parseJson,
+  type Reply,
+  Unsupported,
+} from "../../../world/index.ts";
+import { executeGraphql, graphqlRequest } from "../../kit/graphql.ts";
+import { authenticate } from "../api/auth.ts";
+import { type ErrorCode, LinearError, tooComplex } from "../api/errors.ts";
+import { complexityOf, MAX_COMPLEXITY } from "./complexity.ts";
+import { fieldsIn, prepare } from "./documents.ts";
+import { type Roots, resolverFor } from "./resolver.ts";
+import { linearSchema } from "./schema.ts";
+
+const MAX_ERRORS = 100;
+
+type Body = z.output<typeof graphqlRequest>;
+
+function bodyOf(request: ApiRequest): Body | LinearError {
+  try {
+    const { data, error } = graphqlRequest.safeParse(parseJson(request.text));
+    const problems = error?.issues.map(({ path, message }) => `${path.join(".") || "body"}: ${message}`);
+    return data ?? new LinearError("BAD_REQUEST", `The body is not a GraphQL request. ${problems?.join(". ")}.`);
+  } catch (error) {
+    if (error instanceof JsonError) return new LinearError("BAD_REQUEST", `The body is not JSON. ${error.message}`);
+    throw error;
+  }
+}
+
+/** The request's first root field, apart from introspection. */
+export function rootFieldOf(request: ApiRequest): { root: string; name: string } | undefined {
+  const body = bodyOf(request);
+  if (body instanceof LinearError) return undefined;
+  const { document } = prepare(body.query);
+  const operation = document && getOperationAST(document, body.operationName);
+  if (!document || !operation) return undefined;
+  const names = fieldsIn(document, operation.selectionSet).map(({ node }) => node.name.value);
+  const name = names.find((each) => !each.startsWith("__"));
+  const root = operation.operation === OperationTypeNode.MUTATION ? "Mutation" : "Query";
+  return name === undefined ? undefined : { root, name };
+}
+
+function entryOf({ originalError: cause, message, path, locations }: GraphQLError): object {
+  const entry = (code: ErrorCode): object => new LinearError(code, message).entry({ path, locations });
+  if (cause instanceof LinearError) return cause.entry({ path, locations });
+  if (cause instanceof Unsupported) return entry("UNSUPPORTED");
+  if (cause instanceof LimitExceeded) return entry("INPUT_ERROR");
+  // Anything else that a resolver throws is the simulator's own fault.
+  if (cause && path && !(cause instanceof GraphQLError)) throw cause;
+  return entry("BAD_USER_INPUT");
+}
+
+function run(context: Context, request: ApiRequest, roots: Roots): Reply {
+  const body = bodyOf(request);
+  if (body instanceof LinearError) throw body;
+  const { document, errors: problems } = prepare(body.query);
+  if (!document || problems.length > 0) {
+    const code = document ? "GRAPHQL_VALIDATION_FAILED" : "GRAPHQL_PARSE_FAILED";
+    const errors = problems.map(({ message, locations }) => new LinearError(code, message).entry({ locations }));
+    return json({ errors }, 400);
+  }
+  const operation = getOperationAST(document, body.operationName);
+  if (!operation) throw new LinearError("BAD_REQUEST", "operationName must name one of the query's operations.");
+  if (operation.operation === OperationTypeNode.SUBSCRIPTION) throw new Unsupported("GraphQL subscriptions");
+
+  // Linear answers introspection without a key.
+  const isPublic = fieldsIn(document, operation.selectionSet).every(({ node }) => node.name.value.startsWith("__"));
+  const resolver = isPublic
+    ? undefined
+    : resolverFor({ ...context, viewer: authenticate(context, request), work: { steps: 0 } }, roots);
+  const complexity = complexityOf(document, operation, body.variables ?? {});
+  if (complexity > MAX_COMPLEXITY) {
+    throw tooComplex(
+      `The query is too complex. Complexity: ${complexity}. Maximum allowed complexity: ${MAX_COMPLEXITY}.`,
+    );
+  }
+
+  const { data, errors } = executeGraphql(linearSchema(), document, body, {}, resolver);
+  const missing = errors.map(({ originalError }) => originalError).find((cause) => cause instanceof Unsupported);
+  if (missing) context.tx.effects.push({ type: "unsupported", what: missing.what });
+  return json(
+    { errors: errors.length > 0 ? errors.map(entryOf).slice(0, MAX_ERRORS) : undefined, data },
+    data === undefined ? 400 : 200,
+    { "x-complexity": String(complexity), ...(missing && { "worldlet-unsupported": missing.what }) },
+  );
+}
+
+export function answer(context: Context, request: ApiRequest, roots: Roots): Reply {
+  try {
+    return run(context, request, roots);
+  } catch (error) {
+    if (error instanceof LinearError) return error.reply();
+    throw error;
+  }
+}
+
+/** `errors` comes first in an answer that has any. */
+export const isError = ({ body }: Reply): boolean => typeof body === "string" && body.startsWith('{"errors"');

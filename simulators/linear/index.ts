@@ -1,0 +1,56 @@
+import type { Service } from "../../world/index.ts";
+import { actions } from "./actions.ts";
+import { failure, quotaHeaders } from "./api/errors.ts";
+import { endpoint } from "./graphql/endpoint.ts";
+import { company, empty } from "./preset.ts";
+import { schema } from "./records/index.ts";
+import { attachmentFields } from "./resources/attachments.ts";
+import { commentFields } from "./resources/comments.ts";
+import { cycleFields } from "./resources/cycles.ts";
+import { documentFields } from "./resources/documents.ts";
+import { issueFields } from "./resources/issues.ts";
+import { labelFields } from "./resources/labels.ts";
+import { membershipFields } from "./resources/memberships.ts";
+import { milestoneFields } from "./resources/milestones.ts";
+import { organizationFields } from "./resources/organization.ts";
+import { statusFields } from "./resources/project-statuses.ts";
+import { projectUpdateFields } from "./resources/project-updates.ts";
+import { projectFields } from "./resources/projects.ts";
+import { reactionFields } from "./resources/reactions.ts";
+import { relationFields } from "./resources/relations.ts";
+import { searchFields } from "./resources/search.ts";
+import { stateFields } from "./resources/states.ts";
+import { teamFields } from "./resources/teams.ts";
+import { userFields } from "./resources/users.ts";
+import { webhookFields } from "./resources/webhook-endpoints.ts";
+import { webhooks } from "./webhooks.ts";
+
+export const linear: Service = {
+  ...endpoint([
+    ...organizationFields,
+    ...userFields,
+    ...teamFields,
+    ...membershipFields,
+    ...stateFields,
+    ...issueFields,
+    ...relationFields,
+    ...commentFields,
+    ...reactionFields,
+    ...labelFields,
+    ...projectFields,
+    ...statusFields,
+    ...milestoneFields,
+    ...projectUpdateFields,
+    ...cycleFields,
+    ...attachmentFields,
+    ...documentFields,
+    ...searchFields,
+    ...webhookFields,
+  ]),
+  schema,
+  actions,
+  presets: { empty, company },
+  webhooks,
+  failure,
+  quotaHeaders,
+};

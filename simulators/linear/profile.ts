@@ -1,0 +1,16 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+
+const key = issueCredential("lin_api_", "linear");
+
+export const linearProfile: ServiceProfile = {
+  name: "linear",
+  title: "Linear",
+  hosts: ["api.linear.app"],
+  keyPattern: /^lin_(api|oauth)_/,
+  connection: {
+    token: key,
+    headers: { authorization: key },
+    env: { LINEAR_API_KEY: key, LINEAR_API_URL: `${SELF}/graphql` },
+  },
+  load: async () => (await import("./index.ts")).linear,
+};
