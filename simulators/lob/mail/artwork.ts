@@ -39,6 +39,17 @@ export const sidesOf = (context: Context, given: Record<string, string | undefin
     ),
   );
 
+export function countTags(context: Context, sides: Sides): number {
+  const sources = Object.values(sides).map((artwork) =>
+    "version" in artwork
+      ? templateVersions.require(context, artwork.version).html
+      : "html" in artwork
+        ? artwork.html
+        : "",
+  );
+  return sources.join("").split("{{").length - 1;
+}
+
 type Merged = ReturnType<typeof merge>;
 
 function merged(context: Context, artwork: Artwork, variables: Piece["merge_variables"]): Merged | undefined {

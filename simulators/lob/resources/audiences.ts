@@ -1,12 +1,25 @@
 import { type Context, fromUtf8, iso, readFile, SELF } from "../../../world/index.ts";
 import { ACCOUNT_ID } from "../account.ts";
 import { parseCsv } from "../api/csv.ts";
-import { invalid, LobError, orRefusal } from "../api/errors.ts";
-import { type ColumnMapping, campaigns, creatives, isLive, schema, type Upload, uploads } from "../records.ts";
+import { fail, invalid, LobError, orRefusal } from "../api/errors.ts";
+import { countTags } from "../mail/artwork.ts";
+import {
+  type ColumnMapping,
+  type Creative,
+  campaigns,
+  creatives,
+  isLive,
+  schema,
+  type Upload,
+  uploads,
+} from "../records.ts";
 import { LINES } from "./creatives.ts";
 
 /** Less than the second by which a write moves the default clock, so that polling sees the end. */
 export const PROCESSING_MS = 500;
+
+/** Tags in a creative, times rows in its audience. */
+const MAX_MERGES = 500_000;
 
 export const modeOf = (context: Context): "live" | "test" => (isLive(context) ? "live" : "test");
 
@@ -30,9 +43,16 @@ export const tableOf = (context: Context, { id }: Upload): string[][] =>
 const columnsOf = (mapping: ColumnMapping): Record<string, string> =>
   Object.fromEntries(Object.entries(mapping).map(([field, column]) => [field, column ?? field]));
 
-export function checkAudience(context: Context, upload: Upload): void {
-  const [header] = tableOf(context, upload);
+export function checkAudience(context: Context, upload: Upload, creative: Creative): void {
+  const [header, ...rows] = tableOf(context, upload);
   if (!header) invalid(`The upload ${upload.id} needs a file before its campaign can be sent.`);
+  if (rows.length * countTags(context, creative._sides) > MAX_MERGES) {
+    fail(
+      413,
+      "file_size_exceeds_limit",
+      `Worldlet merges up to ${MAX_MERGES} tags for an upload. Use fewer rows or tags.`,
+    );
+  }
   const lacking = [
     ...Object.values(columnsOf(upload.requiredAddressColumnMapping)),
     ...Object.values(upload.optionalAddressColumnMapping),

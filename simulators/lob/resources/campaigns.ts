@@ -43,11 +43,11 @@ function save(context: Context, campaign: Campaign, given: Partial<z.output<type
 
 function send(context: Context, campaign: Campaign): Campaign {
   const audiences = uploads.all(context, { where: ["campaign", campaign.id] });
-  if (!creatives.find(context, "campaign", campaign.id))
-    invalid("The campaign needs a creative before it can be sent.");
+  const creative = creatives.find(context, "campaign", campaign.id);
+  if (!creative) invalid("The campaign needs a creative before it can be sent.");
   if (audiences.length === 0) invalid("The campaign needs an upload before it can be sent.");
   for (const upload of audiences) {
-    checkAudience(context, upload);
+    checkAudience(context, upload, creative);
     startValidating(context, upload);
   }
   const send_date = iso(windowEnd(context, campaign.cancel_window_campaign_minutes));

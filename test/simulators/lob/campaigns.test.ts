@@ -7,7 +7,7 @@ Bo,3 Example Rd,Austin,TX,787,B8\r
 Cy,4 Example Rd,Boise,ID,83702,C9\r
 `;
 
-async function newCampaign() {
+async function newCampaign(html = "{{name}}: {{code}}") {
   const setup = await newLob();
   const { http, lob } = setup;
   const campaign = await http("POST", "/campaigns", {
@@ -15,7 +15,7 @@ async function newCampaign() {
     schedule_type: "immediate",
     use_type: "marketing",
   });
-  const { id: front } = await lob.templates.create({ html: "{{name}}: {{code}}" });
+  const { id: front } = await lob.templates.create({ html });
   const upload = await http("POST", "/uploads", {
     campaignId: campaign.id,
     requiredAddressColumnMapping: { name: "who" },
@@ -100,4 +100,12 @@ test("an audience must be a CSV file of a bearable size", async () => {
   expect(await http("GET", `/uploads?campaignId=${campaign.id}`)).toHaveLength(1);
   expect((await http("DELETE", uploadPath)).httpStatus).toBe(204);
   expect((await http("GET", uploadPath)).error.message).toBe("upload not found");
+});
+
+test("a campaign with too much to merge is refused before it starts", async () => {
+  const { http, path, addCreative, addFile } = await newCampaign("{{name}}".repeat(10_000));
+  await addCreative();
+  await addFile(AUDIENCE.repeat(10));
+  expect((await http("POST", `${path}/send`)).error.message).toMatch("Use fewer rows or tags");
+  expect((await http("GET", path)).is_draft).toBe(true);
 });
