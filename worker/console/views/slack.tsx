@@ -39,7 +39,7 @@ function Thread({ posts, parent, nameOf }: { posts: Post[]; parent?: string; nam
         .filter((post) => (parentOf(post) ?? undefined) === parent)
         .map((post) => (
           <li key={post.ts}>
-            <strong>{post.username ?? nameOf(post.user ?? "")}</strong>{" "}
+            <strong>{post.username ?? (post.user ? nameOf(post.user) : "App")}</strong>{" "}
             <time>{shortTime(new Date(Number(post.ts) * 1000).toISOString())}</time>
             <p class="text">{readable(post.text ?? "", nameOf)}</p>
             {parent === undefined && <Thread posts={posts} parent={post.ts} nameOf={nameOf} />}
