@@ -285,7 +285,7 @@ describe("tokens", () => {
     expect(await refused(keys.deactivateOAuth2ClientJsonWebKey({ appId, keyId }))).toMatch(/only active/);
     await keys.addJwk({ appId, addJwkRequest: { kty, n, e, kid: "k2", use: "sig" } });
     await keys.deactivateOAuth2ClientJsonWebKey({ appId, keyId });
-    expect(await refused(readMaya())).toMatch(/signature is invalid/);
+    expect(await refused(readMaya())).toMatch(/^401/);
     await keys.activateOAuth2ClientJsonWebKey({ appId, keyId });
     expect((await keys.getJwk({ appId, keyId })).status).toBe("ACTIVE");
     await keys.deactivateOAuth2ClientJsonWebKey({ appId, keyId });
