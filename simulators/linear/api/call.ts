@@ -2,7 +2,7 @@ import type { Context } from "../../../world/index.ts";
 import type { User } from "../records/shapes.ts";
 import { tooComplex } from "./errors.ts";
 
-const MAX_STEPS = 500_000;
+const MAX_STEPS = 250_000;
 
 /** Work in the workspace. Without a viewer it is Linear's own, as in a job, and sees everything. */
 export interface Call extends Context {

@@ -86,26 +86,41 @@ function withUuids(entity: Entity, comparator: unknown): unknown {
   return Object.fromEntries(Object.entries(comparator).map(([name, operand]) => [name, convert(operand)]));
 }
 
+/** Each resolved field has its own copy of its filter, so a verdict lasts no longer than one list. */
+const verdicts = new WeakMap<Args, Map<string, boolean>>();
+
+/** Many issues share a team or a status. Testing it once keeps a filter that goes back and forth from exploding. */
+function relationMatches(call: Call, related: Entity, filter: Args): boolean {
+  const known = verdicts.get(filter) ?? new Map<string, boolean>();
+  const verdict = known.get(related.record.id) ?? matches(call, related, filter);
+  verdicts.set(filter, known.set(related.record.id, verdict));
+  return verdict;
+}
+
 function fieldMatches(call: Call, entity: Entity, field: string, condition: unknown): boolean {
   if (field === "null") return condition === false;
   const value = entity.read(`${field}:filter`) ?? entity.read(field);
   if (value === undefined) throw new Unsupported(`filtering by ${entity.type}.${field}`);
+  if (value instanceof Entity && isRecord(condition)) return relationMatches(call, value, condition);
   return matches(call, value, field === "id" ? withUuids(entity, condition) : condition);
 }
 
 const QUANTIFIERS = ["some", "every", "length", "null"];
 
 function collectionMatches(call: Call, listing: Listing, conditions: [string, unknown][]): boolean {
-  const members = [...listing.live()];
-  const some = (filter: unknown): boolean => members.some((member) => matches(call, member, filter));
+  const any = (test: (member: Entity) => boolean): boolean => {
+    for (const member of listing.live()) if (test(member)) return true;
+    return false;
+  };
+  const some = (filter: unknown): boolean => any((member) => matches(call, member, filter));
   // Conditions on the members' own fields must hold for one and the same member.
   const bare = conditions.filter(([name]) => !QUANTIFIERS.includes(name));
   if (bare.length > 0 && !some(Object.fromEntries(bare))) return false;
   return conditions.every(([name, operand]) => {
     if (name === "some") return some(operand);
-    if (name === "every") return members.length > 0 && members.every((member) => matches(call, member, operand));
-    if (name === "length") return matches(call, members.length, operand);
-    return name !== "null" || (members.length === 0) === operand;
+    if (name === "every") return some({}) && !any((member) => !matches(call, member, operand));
+    if (name === "length") return matches(call, [...listing.live()].length, operand);
+    return name !== "null" || some({}) !== operand;
   });
 }
 

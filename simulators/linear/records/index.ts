@@ -80,6 +80,7 @@ export const states = kind<Linear.WorkflowState, "team">("WorkflowState", "workf
 const issueIndexes = {
   identifier: (issue) => [issue.identifier, ...issue.previousIdentifiers],
   team: (issue) => issue.teamId,
+  archivedInTeam: (issue) => issue.archivedAt && issue.teamId,
   state: (issue) => issue.stateId,
   creator: (issue) => issue.creatorId,
   assignee: (issue) => issue.assigneeId,

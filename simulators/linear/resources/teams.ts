@@ -65,9 +65,8 @@ teams.expose({
     markedAsDuplicateWorkflowState: reservedState("duplicate"),
     issues: (call, team) => issues.list(call, ["team", team.id]),
     issueCount: (call, team, { includeArchived }) =>
-      includeArchived
-        ? issues.store.count(call, { where: ["team", team.id] })
-        : issues.liveUnder(call, "team", team.id).length,
+      issues.store.count(call, { where: ["team", team.id] }) -
+      (includeArchived ? 0 : issues.store.count(call, { where: ["archivedInTeam", team.id] })),
     labels: (call, team) => issueLabels.list(call, undefined, ({ teamId }) => teamId === null || teamId === team.id),
     projects: (call, team) => projects.list(call, ["team", team.id]),
     cycles: (call, team) => cycles.list(call, ["team", team.id]),

@@ -73,9 +73,10 @@ test("complexity is priced as Linear prices it, and what is too large is refused
   expect(await problem(`{ __schema { types { fields { ${aliases} } } } }`)).toMatch("too complex");
   let filter = { title: { eq: "none" } };
   for (let level = 0; level < 10; level++) filter = { team: { issues: { some: filter } } };
-  expect(await problem("query($filter: IssueFilter) { issues(filter: $filter) { nodes { id } } }", { filter })).toMatch(
-    "simpler filter",
-  );
+  const query = "query($filter: IssueFilter) { issues(filter: $filter) { nodes { id } } }";
+  expect((await post(world, { query, variables: { filter } })).data.issues.nodes).toEqual([]);
+  filter = { or: Array.from({ length: 10_000 }, () => ({ number: { eq: 0 } })) };
+  expect(await problem(query, { filter })).toMatch("simpler filter");
 });
 
 test("malformed requests get Linear's errors", async () => {

@@ -141,7 +141,9 @@ test("sub-issues inherit a project, close with their family, and go to the trash
   await parent.update({ stateId: stateId("Canceled") });
   expect(await each(parent.children(), "stateId")).toEqual([stateId("Done"), stateId("Canceled")]);
 
+  expect((await linear.team("ENG")).issueCount).toBe(3);
   await parent.archive();
+  expect((await linear.team("ENG")).issueCount).toBe(0);
   expect(await each(linear.issues(), "id")).toEqual([]);
   expect(await each(linear.issues({ includeArchived: true }), "id")).toHaveLength(3);
   await parent.unarchive();
