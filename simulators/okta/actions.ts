@@ -1,14 +1,18 @@
 import { z } from "zod";
 import { type Action, action, type Context, issueCredential, refuse } from "../../world/index.ts";
+import { text } from "./api/params.ts";
 import { validCodes } from "./directory/passcodes.ts";
 import { setStatus, userByLogin } from "./directory/users.ts";
 import { activeClient, isAssigned, NOT_ASSIGNED } from "./oidc/clients.ts";
 import { issueTokens, lifetimesFor, newRefreshToken, resolveScopes } from "./oidc/issuance.ts";
 import { findIssuer } from "./oidc/issuers.ts";
 import { OAuthError } from "./oidc/protocol.ts";
+import { appSignOn } from "./oidc/sign-in.ts";
 import { READY } from "./org.ts";
 import { authorizationServers, emails, factors, type User, users } from "./records.ts";
+import { agentType, connectAgent } from "./resources/agent-pools.ts";
 import { createApiToken } from "./resources/api-tokens.ts";
+import { deviceProfile, enrolDevice } from "./resources/devices.ts";
 import { asUser } from "./webhooks.ts";
 
 const user = z.string().describe("A user's id or login");
@@ -33,6 +37,8 @@ export const actions: Action[] = [
       const client =
         activeClient(context, clientId) ?? refuse(404, `Okta has no active app whose client id is ${clientId}.`);
       if (!isAssigned(context, client, userId)) refuse(409, NOT_ASSIGNED);
+      if (appSignOn(context, client, users.require(context, userId)) === "denied")
+        refuse(409, "A policy denies this sign-in.");
       if (server !== "org" && authorizationServers.get(context, server)?.status !== "ACTIVE") {
         refuse(404, `Okta has no active authorization server ${server}.`);
       }
@@ -105,5 +111,24 @@ export const actions: Action[] = [
         status: setStatus(asUser(context, found), found, "LOCKED_OUT", "user.account.lock").status,
       };
     },
+  }),
+
+  action({
+    name: "enroll_device",
+    summary: "A user registers a device",
+    params: deviceProfile.extend({ user }),
+    run: (context, { user: name, ...profile }) => enrolDevice(context, activeUser(context, name).id, profile),
+  }),
+
+  action({
+    name: "connect_agent",
+    summary: "A directory agent is installed, and joins the pool of that name",
+    params: z.strictObject({
+      pool: text(),
+      name: text(),
+      type: agentType.default("AD"),
+      version: text().default("3.20.0"),
+    }),
+    run: connectAgent,
   }),
 ];

@@ -9,12 +9,14 @@ import { metadataOperations } from "./oidc/metadata.ts";
 import { tokenOperations } from "./oidc/token-endpoint.ts";
 import { company, empty } from "./preset.ts";
 import { schema } from "./records.ts";
+import { agentPoolOperations } from "./resources/agent-pools.ts";
 import { apiTokenOperations } from "./resources/api-tokens.ts";
 import { assignmentOperations } from "./resources/app-assignments.ts";
 import { appCredentialOperations } from "./resources/app-credentials.ts";
 import { appOperations } from "./resources/apps.ts";
 import { authorizationServerOperations } from "./resources/authorization-servers.ts";
 import { customRoleOperations } from "./resources/custom-roles.ts";
+import { deviceOperations } from "./resources/devices.ts";
 import { eventHookOperations } from "./resources/event-hooks.ts";
 import { factorOperations } from "./resources/factors.ts";
 import { grantOperations } from "./resources/grants.ts";
@@ -22,6 +24,7 @@ import { groupRuleOperations } from "./resources/group-rules.ts";
 import { groupOperations } from "./resources/groups.ts";
 import { passwordPages } from "./resources/password-pages.ts";
 import { policyOperations } from "./resources/policies.ts";
+import { provisioningOperations } from "./resources/provisioning.ts";
 import { resourceSetOperations } from "./resources/resource-sets.ts";
 import { roleOperations } from "./resources/roles.ts";
 import { schemaOperations } from "./resources/schemas.ts";
@@ -29,6 +32,16 @@ import { sessionOperations } from "./resources/sessions.ts";
 import { systemLogOperations } from "./resources/system-log.ts";
 import { lifecycleOperations } from "./resources/user-lifecycle.ts";
 import { userOperations } from "./resources/users.ts";
+import { behaviorOperations } from "./settings/behaviors.ts";
+import { brandOperations } from "./settings/brands.ts";
+import { captchaOperations } from "./settings/captchas.ts";
+import { deviceAssuranceOperations } from "./settings/device-assurances.ts";
+import { emailCustomizationOperations } from "./settings/email-customizations.ts";
+import { logStreamOperations } from "./settings/log-streams.ts";
+import { pushProviderOperations } from "./settings/push-providers.ts";
+import { realmOperations } from "./settings/realms.ts";
+import { trustedOriginOperations } from "./settings/trusted-origins.ts";
+import { uiSchemaOperations } from "./settings/ui-schemas.ts";
 import { webhooks } from "./webhooks.ts";
 
 export const okta: Service = {
@@ -39,12 +52,14 @@ export const okta: Service = {
     ...introspectionOperations,
     ...metadataOperations,
     ...tokenOperations,
+    ...agentPoolOperations,
     ...apiTokenOperations,
     ...assignmentOperations,
     ...appCredentialOperations,
     ...appOperations,
     ...authorizationServerOperations,
     ...customRoleOperations,
+    ...deviceOperations,
     ...eventHookOperations,
     ...factorOperations,
     ...grantOperations,
@@ -52,6 +67,7 @@ export const okta: Service = {
     ...groupOperations,
     ...passwordPages,
     ...policyOperations,
+    ...provisioningOperations,
     ...resourceSetOperations,
     ...roleOperations,
     ...schemaOperations,
@@ -59,11 +75,22 @@ export const okta: Service = {
     ...systemLogOperations,
     ...lifecycleOperations,
     ...userOperations,
+    ...behaviorOperations,
+    ...brandOperations,
+    ...captchaOperations,
+    ...deviceAssuranceOperations,
+    ...emailCustomizationOperations,
+    ...logStreamOperations,
+    ...pushProviderOperations,
+    ...realmOperations,
+    ...trustedOriginOperations,
+    ...uiSchemaOperations,
   ],
   actions,
   presets: { empty, company },
   webhooks,
   encode,
+  normalizePath: (path) => path.replace(/^\/+/, "/"),
   failure,
   quotaHeaders,
 };

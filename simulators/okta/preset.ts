@@ -9,6 +9,8 @@ import { createServer, serverParams } from "./resources/authorization-servers.ts
 import { addSystemRule } from "./resources/policies.ts";
 import { assignRole } from "./resources/roles.ts";
 import { createUser, newUser } from "./resources/users.ts";
+import { brandParams, brands } from "./settings/brands.ts";
+import { realms } from "./settings/realms.ts";
 import { asSystem } from "./webhooks.ts";
 
 const accountOf = ({ firstName, lastName, email, title, team }: Person): object => ({
@@ -71,6 +73,17 @@ export function empty(builder: PresetBuilder): void {
       profile: { name: "Everyone", description: "All users in your organization" },
     });
     addDefaultPolicies(context);
+    brands.put(context, {
+      id: newId(context, "bnd"),
+      ...brandParams.parse({ name: `${COMPANY.slug}_default` }),
+      isDefault: true,
+    });
+    realms.put(context, {
+      id: newId(context, "guo"),
+      ...times,
+      profile: { name: "Default Realm", domains: [] },
+      isDefault: true,
+    });
     createUser(context, newUser.parse(accountOf(PEOPLE.maya)), ORG.owner);
     assignRole(context, "USER", ORG.owner, "SUPER_ADMIN");
     createApiToken(context, "Automation", ORG.owner, "main");

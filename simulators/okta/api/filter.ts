@@ -1,5 +1,6 @@
 import { isRecord, own } from "../../../world/index.ts";
 import { fail } from "./errors.ts";
+import { asText } from "./params.ts";
 import { literalOf, SyntaxProblem, Tokens } from "./tokens.ts";
 
 export type Predicate = (record: unknown) => boolean;
@@ -49,7 +50,7 @@ function comparison(tokens: Tokens, { allows, ignoresCase }: Dialect): Predicate
   if (given === undefined) throw new SyntaxProblem(`${word} is not a value. Text goes in double quotes.`);
   const comparable = (value: unknown): Value => {
     if (typeof value === "number") return value;
-    const text = String(value);
+    const text = asText(value);
     if (/^\d{4}-\d\d-\d\dT.*Z$/.test(text) && Date.parse(text)) return Date.parse(text);
     return ignoresCase ? text.toLowerCase() : text;
   };

@@ -12,6 +12,7 @@ import {
 } from "../../../world/index.ts";
 import { fail } from "./errors.ts";
 import { Raw } from "./operation.ts";
+import { asText } from "./params.ts";
 
 const PAGE_SIZE = 200;
 
@@ -69,7 +70,7 @@ export function listed<T extends { id: string }, Index extends string>(
   }
   const key = (record: T): string | number => {
     const value = valueAt(record, sortBy) ?? "";
-    return typeof value === "number" ? value : String(value).toLowerCase();
+    return typeof value === "number" ? value : asText(value).toLowerCase();
   };
   const direction = sortOrder?.toLowerCase() === "desc" ? -1 : 1;
   const sorted = collection

@@ -17,6 +17,7 @@ import {
 import type { Acting } from "../webhooks.ts";
 import { authenticate } from "./callers.ts";
 import { BLANK, malformed, rejected } from "./errors.ts";
+import { asText } from "./params.ts";
 
 /** `id` is the last one in the path, `parent` the one before it, and `root` the first. */
 export interface Target {
@@ -72,7 +73,7 @@ const isSwitch = (name: string, { path }: { path: string }): boolean =>
 export const encode: NonNullable<Service["encode"]> = (route, params) => {
   const entries = isRecord(params) ? Object.entries(params) : [];
   const inQuery = ([name]: [string, unknown]): boolean => route.method === "GET" || isSwitch(name, route);
-  const query = `${new URLSearchParams(entries.filter(inQuery).map(([name, value]): [string, string] => [name, String(value)]))}`;
+  const query = `${new URLSearchParams(entries.filter(inQuery).map(([name, value]): [string, string] => [name, asText(value)]))}`;
   if (route.method === "GET") return { query };
   const body = JSON.stringify(Object.fromEntries(entries.filter((entry) => !inQuery(entry))));
   return { query, body, contentType: "application/json" };

@@ -24,3 +24,7 @@ export function startsWith(prefix: string | undefined, ...values: unknown[]): bo
   const start = (prefix ?? "").toLowerCase();
   return values.some((value) => typeof value === "string" && value.toLowerCase().startsWith(start));
 }
+
+/** Any JSON value as text. `String` would throw on an object with a field named `toString`. */
+export const asText = (value: unknown): string =>
+  typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? "");

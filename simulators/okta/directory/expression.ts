@@ -1,5 +1,6 @@
 import { own, Unsupported, valueAt } from "../../../world/index.ts";
 import { invalid } from "../api/errors.ts";
+import { asText } from "../api/params.ts";
 import { literalOf, SyntaxProblem, Tokens } from "../api/tokens.ts";
 import type { Fields, Group } from "../records.ts";
 
@@ -12,7 +13,7 @@ export interface Facts {
 export type Expression = (facts: Facts) => unknown;
 
 const LONGEST_TEXT = 65_536;
-const textOf = (value: unknown): string => String(value ?? "").slice(0, LONGEST_TEXT);
+const textOf = (value: unknown): string => asText(value).slice(0, LONGEST_TEXT);
 
 const onText =
   (run: (text: string, other: string) => unknown) =>

@@ -1,6 +1,7 @@
 import { type ApiRequest, authorization, type Context, SECOND, unsupported } from "../../../world/index.ts";
 import { decodeJwt, isSignedBy, type Jwt } from "../../kit/jwt.ts";
 import type { OAuthSettings } from "../api/app-params.ts";
+import { asText } from "../api/params.ts";
 import { type App, apps, appUsers, clientKeys, clientSecrets, pairId, under } from "../records.ts";
 import type { Issuer } from "./issuers.ts";
 import { deny, type Form } from "./protocol.ts";
@@ -40,14 +41,14 @@ function refuse(description: string): never {
 
 function checkAssertion(context: Context, issuer: Issuer, client: Client, jwt: Jwt): void {
   const { alg, kid } = jwt.header;
-  if (alg !== "RS256") unsupported(context, `a client assertion signed with ${alg}`);
+  if (alg !== "RS256") unsupported(context, `a client assertion signed with ${asText(alg)}`);
   const isSigned = under(context, clientKeys, client.app.id).some(
     ({ status, kid: keyId, n = "", e = "" }) =>
       status === "ACTIVE" && (kid ?? keyId) === keyId && isSignedBy(context, jwt, { kty: "RSA", n, e }),
   );
   if (alg === "RS256" && !isSigned) refuse("The client_assertion signature is invalid.");
-  if (!(Number(jwt.claims.exp) * SECOND > context.wallTime)) refuse("The client_assertion token is expired.");
-  const audiences = [jwt.claims.aud].flat().map((audience) => context.conceal(String(audience)));
+  if (!(Number(asText(jwt.claims.exp)) * SECOND > context.wallTime)) refuse("The client_assertion token is expired.");
+  const audiences = [jwt.claims.aud].flat().map((audience) => context.conceal(asText(audience)));
   if (!audiences.some((audience) => audience === issuer.url || audience.startsWith(`${issuer.base}/`))) {
     refuse("The audience claim for client_assertion must be the endpoint invoked for the request.");
   }
@@ -66,7 +67,7 @@ export function authenticateClient(context: Context, request: ApiRequest, issuer
     );
   }
   const assertion = decodeJwt(form.client_assertion ?? "");
-  const ids = basic ? spellings(basic.credential) : [assertion ? String(assertion.claims.sub) : form.client_id];
+  const ids = basic ? spellings(basic.credential) : [assertion ? asText(assertion.claims.sub) : form.client_id];
   const client =
     ids.map((id) => activeClient(context, id)).find(Boolean) ?? refuse("Invalid value for 'client_id' parameter.");
   if (client.method === "none") return client;

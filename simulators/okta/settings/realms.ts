@@ -1,0 +1,38 @@
+import { z } from "zod";
+import type { Operation } from "../../../world/index.ts";
+import { forbidden, taken } from "../api/errors.ts";
+import { filterOf } from "../api/filter.ts";
+import { API } from "../api/links.ts";
+import { names, pageParams, text } from "../api/params.ts";
+import { Resource } from "../api/resource.ts";
+import { type Child, children, type Stamped, shown, stamped } from "../records.ts";
+
+const realmParams = z.object({
+  profile: z.object({ name: text(), realmType: z.enum(["PARTNER", "DEFAULT"]).optional(), domains: names.default([]) }),
+});
+
+export const realms = children<Stamped & Child & z.output<typeof realmParams> & { isDefault: boolean }>("realms");
+
+const realm = new Resource({
+  api: "realmApi",
+  kind: "Realm",
+  collection: realms,
+  view: (record) => ({
+    ...shown(record),
+    _links: { self: { rel: "self", href: `${API}/realms/${record.id}`, method: "GET" } },
+  }),
+});
+
+export const realmOperations: Operation[] = [
+  realm.search("listRealms", pageParams.extend({ search: z.string().optional() }), ({ search }) =>
+    filterOf(search, { allows: (attribute) => attribute === "profile.name", ignoresCase: true }),
+  ),
+  realm.get("getRealm"),
+  ...realm.writes(["createRealm", "replaceRealm"], realmParams, (context, { profile }, { old, siblings }) => {
+    if (siblings.some((other) => other.profile.name === profile.name)) taken("name");
+    return { ...stamped(context, "guo", old), profile, isDefault: old?.isDefault ?? false };
+  }),
+  realm.delete("deleteRealm", (_, { isDefault }) => {
+    if (isDefault) forbidden("The default realm cannot be deleted.");
+  }),
+];
