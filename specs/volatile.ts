@@ -153,6 +153,11 @@ export const volatileValues: Record<string, Volatile[]> = {
       reason: "Drawn at random",
     },
     { fields: ["_links.logo.href"], reason: "A hashed file name on the CDN of the recorder's cell" },
+    {
+      fields: ["universalLogout", "settings.emOptInStatus", "realmId"],
+      optional: true,
+      reason: "Features of the recorder's org. Two recorded orgs answer the same request with and without them",
+    },
   ],
 
   lob: [],

@@ -20,7 +20,7 @@ interface Definition<T extends Child> {
   isNamed?(record: NoInfer<T>, name: string): boolean;
 }
 
-type Build<T, Params extends z.ZodType> = (
+export type Build<T, Params extends z.ZodType> = (
   context: Acting,
   params: z.output<Params>,
   place: { old: T | undefined; parentId: string | undefined; siblings: T[] },

@@ -4,7 +4,7 @@ import { invalid, notFound, rejected } from "../api/errors.ts";
 import { API, link } from "../api/links.ts";
 import { check, operation, type Target } from "../api/operation.ts";
 import { freeFields, noParams, text } from "../api/params.ts";
-import { Resource } from "../api/resource.ts";
+import { type Build, Resource } from "../api/resource.ts";
 import {
   type Child,
   children,
@@ -48,25 +48,16 @@ export const customRole = new Resource({
 
 export const labelParams = z.object({ label: z.string().max(255).default(""), description: text() });
 
-export function labelled(
-  context: Context,
-  prefix: string,
-  { label, description }: z.output<typeof labelParams>,
-  old?: Labelled,
-): Labelled {
-  if (label === "") invalid("label", "Label must be specified");
-  return { ...stamped(context, prefix, old), label, description };
-}
+/** Builds a role or a resource set, each of which has a label of its own. */
+export const labelled =
+  (prefix: string, noun: string): Build<Labelled, typeof labelParams> =>
+  (context, { label, description }, { old, siblings }) => {
+    if (label === "") invalid("label", "Label must be specified");
+    if (siblings.some((other) => other.label === label)) invalid("label", `There is already ${noun} with this name.`);
+    return { ...stamped(context, prefix, old), label, description };
+  };
 
-function build(
-  context: Context,
-  params: z.output<typeof labelParams>,
-  { old, siblings }: { old: Labelled | undefined; siblings: Labelled[] },
-): Labelled {
-  if (siblings.some(({ label }) => label === params.label))
-    invalid("label", "There is already an admin role with this name.");
-  return labelled(context, "cr0", params, old);
-}
+const build = labelled("cr0", "an admin role");
 
 function permit(context: Context, roleId: string, name: string, conditions: Fields | null = null): Permission {
   const { permission: label } = check(

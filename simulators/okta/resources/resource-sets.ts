@@ -51,15 +51,7 @@ const resource = new Resource({
   parent: (context, id) => set.find(context, { id }).id,
 });
 
-function build(
-  context: Context,
-  params: z.output<typeof labelParams>,
-  { old, siblings }: { old: Labelled | undefined; siblings: Labelled[] },
-): Labelled {
-  if (siblings.some(({ label }) => label === params.label))
-    invalid("label", "There is already a resource set with this name.");
-  return labelled(context, "iam", params, old);
-}
+const build = labelled("iam", "a resource set");
 
 /** A resource is named by its ORN, or by its URL in the API. */
 function ornOf(name: string): string {
