@@ -61,22 +61,21 @@ export class Handles {
       : text;
 
   concealHeaders(headers: HeaderMap): HeaderMap {
-    const concealed = mapValues(headers, this.conceal);
-    const basic = authorization(headers);
-    if (basic?.scheme === "basic") {
-      concealed.authorization = `Basic ${toBase64(this.conceal(`${basic.credential}:${basic.password}`))}`;
-    }
-    return concealed;
+    return swapInHeaders(headers, this.conceal);
   }
 
   revealHeaders(headers: HeaderMap): HeaderMap {
-    const revealed = mapValues(headers, this.reveal);
-    const basic = authorization(headers);
-    if (basic?.scheme === "basic") {
-      revealed.authorization = `Basic ${toBase64(this.reveal(`${basic.credential}:${basic.password}`))}`;
-    }
-    return revealed;
+    return swapInHeaders(headers, this.reveal);
   }
+}
+
+/** Basic credentials are encoded again only if they change, since a webhook's may be any text after "Basic". */
+function swapInHeaders(headers: HeaderMap, swap: (text: string) => string): HeaderMap {
+  const swapped = mapValues(headers, swap);
+  const basic = authorization(headers);
+  const pair = basic?.scheme === "basic" ? `${basic.credential}:${basic.password}` : "";
+  if (swap(pair) !== pair) swapped.authorization = `Basic ${toBase64(swap(pair))}`;
+  return swapped;
 }
 
 export function mapValues<T, U>(table: Readonly<Record<string, T>>, change: (value: T) => U): Record<string, U> {

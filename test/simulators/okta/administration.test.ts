@@ -390,7 +390,7 @@ describe("events", () => {
     const config = {
       uri: receiver.url,
       headers: [{ key: "X-Team", value: "it" }],
-      authScheme: { type: "HEADER", key: "Authorization", value: "Basic b2t0YTpzZWNyZXQ=" },
+      authScheme: { type: "HEADER", key: "Authorization", value: "Basic shared-secret" },
     };
     const eventHook = {
       name: "Joiners",
@@ -412,7 +412,7 @@ describe("events", () => {
     await world.settle();
 
     const posts = receiver.deliveries.filter(({ method }) => method === "POST");
-    expect(posts).toMatchObject([{ headers: { authorization: "Basic b2t0YTpzZWNyZXQ=", "x-team": "it" } }]);
+    expect(posts).toMatchObject([{ headers: { authorization: "Basic shared-secret", "x-team": "it" } }]);
     expect(posts[0].json().data.events).toMatchObject([
       { actor: { displayName: "Maya Okafor" }, target: [{ alternateId: "ada@corp.example" }] },
     ]);
