@@ -12,6 +12,7 @@ import {
   parseJson,
   type Reply,
   type Service,
+  unsupported,
   valueAt,
 } from "../../../world/index.ts";
 import type { Acting } from "../webhooks.ts";
@@ -37,6 +38,9 @@ export const bodiless = (status: number): Raw => new Raw({ status, headers: {}, 
 
 /** The parameters that a write takes from the query string, and never from its body. */
 const SWITCHES = new Set(["activate", "sendEmail", "nextLogin", "removeUsers", "oauthTokens", "strict"]);
+
+/** Ignoring one of these would give the wrong records, so an operation that does not declare it refuses it. */
+const SELECTORS = ["filter", "search", "sortBy", "resourceId"];
 
 /** Okta reads a null as an absent field, except where it clears an attribute. */
 function withoutNulls(value: unknown): unknown {
@@ -114,7 +118,11 @@ export function operation<Params extends z.ZodType>(
       const target = { id: ids.at(-1) ?? "", parent: ids.at(-2) ?? "", root: ids[0] ?? "", request };
       const input = inputOf(request);
       if (request.method !== "GET" && !request.text && !request.query && !params.safeParse({}).success) malformed();
-      const answer = run({ ...context, actor }, check(params, input), target);
+      const checked = check(params, input);
+      for (const name of request.method === "GET" ? SELECTORS : []) {
+        if (name in input && valueAt(checked, name) === undefined) unsupported(context, `the parameter ${name} here`);
+      }
+      const answer = run({ ...context, actor }, checked, target);
       return answer instanceof Raw ? answer.reply : answer === undefined ? noContent() : json(answer);
     },
   };

@@ -37,6 +37,9 @@ describe("callers", () => {
       });
     }
     expect(await refused(all(okta.identityProviderApi.listIdentityProviders()))).toMatch(/^501 E0000060/);
+    expect(await refused(all(okta.policyApi.listPolicies({ type: "PASSWORD", resourceId: "x" })))).toMatch(
+      /^501 .*resourceId/,
+    );
     await world.faults.add({ service: "okta", effect: { type: "rate_limit", retryAfter: 30 }, times: 1 });
     const { status, headers } = await http("/api/v1/users");
     expect(status).toBe(429);
