@@ -101,6 +101,7 @@ export function listMarket(context: Context, terms: Listing): Market {
     ...{ volume_fp: none, open_interest_fp: none, liquidity_dollars: free, notional_value_dollars: par },
     result: "",
     can_close_early: true,
+    early_close_condition: "The market closes early if its outcome becomes known.",
     expiration_value: "",
     rules_primary: `The market resolves to Yes if the answer is yes to: ${title} ${subtitle}`.trim(),
     rules_secondary: "",
