@@ -9,8 +9,10 @@ import { fromSessionId, toSessionId } from "../world/session-id.ts";
 import type { SessionPort } from "../world/session-server.ts";
 import { Catalogue } from "../world/simulator.ts";
 import type { ArchiveObject } from "./archive.ts";
+import { awake } from "./awake.ts";
 import type { RegistryObject } from "./registry.ts";
-import { ENDED, type SessionObject, UPGRADE_HEADER } from "./session.ts";
+import { withRetry } from "./retry.ts";
+import { type SessionObject, UPGRADE_HEADER } from "./session.ts";
 
 export interface Env {
   SESSIONS: DurableObjectNamespace<SessionObject>;
@@ -20,45 +22,46 @@ export interface Env {
   WORLDLET_KEYS?: string;
   SESSION_DOMAIN?: string;
   /** Bound by the local launcher only. An object, so that no variable in a dashboard can pass for it. */
-  LOCAL?: { keyless: boolean; proxyUrl?: string };
+  LOCAL?: { keyless: boolean; proxyUrl?: string; maxAwake: number };
 }
 
 const catalogue = new Catalogue(builtInServices, async () =>
   (await import("../simulators/openapi/index.ts")).createCustomiser(async () => quickJs),
 );
 
+/** Checking an id's signature costs as much as a tenth of a call. */
+const checkedIds = new Map<string, DurableObjectId>();
+
 function objectId(env: Env, sessionId: string): DurableObjectId | undefined {
+  if (checkedIds.has(sessionId)) return checkedIds.get(sessionId);
+  if (checkedIds.size > 1000) checkedIds.clear();
   const bytes = fromSessionId(sessionId);
   try {
-    return bytes && env.SESSIONS.idFromString(bytesToHex(bytes));
+    if (bytes) checkedIds.set(sessionId, env.SESSIONS.idFromString(bytesToHex(bytes)));
   } catch {
     // Ids are signed, so a made-up one is refused here, before it can create storage.
-    return undefined;
   }
+  return checkedIds.get(sessionId);
 }
 
-/** As Cloudflare advises: try again on a fresh stub if the error is retryable and the work is safe to repeat. */
-async function withRetry<T>(repeatable: boolean, work: () => Promise<T>): Promise<T | undefined> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await work();
-    } catch (error) {
-      if (String(error).includes(ENDED)) return undefined;
-      const retryable = error instanceof Error && "retryable" in error && !("overloaded" in error && error.overloaded);
-      if (!repeatable || !retryable || attempt === 3) throw error;
-      await scheduler.wait(50 * 2 ** attempt * Math.random());
-    }
-  }
+/** Reaches a session's object. Locally, room may have to be made for it first. */
+function reach<T>(
+  env: Env,
+  id: DurableObjectId,
+  work: (stub: DurableObjectStub<SessionObject>) => Promise<T>,
+): Promise<T> {
+  const call = (): Promise<T> => work(env.SESSIONS.get(id));
+  return env.LOCAL ? awake.visit(id, env.LOCAL.maxAwake, (idle) => env.SESSIONS.get(idle).sleep(), call) : call();
 }
 
 function sessionPort(env: Env, id: DurableObjectId): SessionPort {
-  const stub = (): SessionPort => env.SESSIONS.get(id);
+  const ask = <T>(work: (session: SessionPort) => Promise<T>): Promise<T> => reach(env, id, work);
   return {
-    create: (birth) => stub().create(birth),
-    call: (call) => withRetry(call.method === "GET", () => stub().call(call)),
-    control: (call) => withRetry(call.method === "GET", () => stub().control(call)),
-    reclaim: (renewal) => withRetry(true, () => stub().reclaim(renewal)),
-    discard: () => withRetry(true, () => stub().discard()),
+    create: (birth) => ask((session) => session.create(birth)),
+    call: (call) => withRetry(call.method === "GET", () => ask((session) => session.call(call))),
+    control: (call) => withRetry(call.method === "GET", () => ask((session) => session.control(call))),
+    reclaim: (renewal) => withRetry(true, () => ask((session) => session.reclaim(renewal))),
+    discard: () => withRetry(true, () => ask((session) => session.discard())),
   };
 }
 
@@ -93,7 +96,7 @@ export function platformOf(env: Env): EdgeHost {
     async upgrade(sessionId, { body: _body, ...call }) {
       const id = objectId(env, sessionId);
       const headers = { upgrade: "websocket", [UPGRADE_HEADER]: encodeURIComponent(JSON.stringify(call)) };
-      const response = id && (await env.SESSIONS.get(id).fetch("https://session/", { headers }));
+      const response = id && (await reach(env, id, (stub) => stub.fetch("https://session/", { headers })));
       return response?.status === 410 ? undefined : response;
     },
   };

@@ -8,23 +8,25 @@ import { decodeStored } from "../world/json.ts";
 import { Presets } from "../world/presets.ts";
 import { type ControlCall, type ServiceCall, type SessionPort, SessionServer } from "../world/session-server.ts";
 import { SOCKET_HEADER } from "../world/sockets.ts";
+import { awake } from "./awake.ts";
 import { type Env, platformOf } from "./platform.ts";
+import { ENDED } from "./retry.ts";
 import { SqliteStore } from "./sqlite-store.ts";
 
 export const UPGRADE_HEADER = "worldlet-upgrade";
-/** Why an object was shut down, as calls that were still in flight hear it. */
-export const ENDED = "The session has ended";
 
 const presets = new Presets();
 
 /** One session: its storage, its alarm and its sockets. The rest is the kernel's. */
 export class SessionObject extends DurableObject<Env> implements SessionPort {
   readonly #server: SessionServer;
+  #shutDown: ReturnType<typeof setTimeout> | undefined;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
     const { catalogue, archive, directory, sessionDomain, log } = platformOf(env);
     const store = new SqliteStore(ctx.storage);
+    if (env.LOCAL) awake.touch(ctx.id);
     this.#server = new SessionServer({
       store,
       catalogue,
@@ -48,14 +50,29 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
         for (const socket of ctx.getWebSockets(tag))
           if (socket.readyState === WebSocket.OPEN) socket.close(code, reason);
       },
+      vacated: () => env.LOCAL && this.#shutDownSoon(),
       async erase() {
         await ctx.storage.deleteAll();
-        store.forget();
+        store.open();
         await ctx.storage.sync();
-        // Shutting the object down frees its file descriptors at once. The wait lets the answer out first.
-        if (env.LOCAL) setTimeout(() => ctx.abort(ENDED), 50);
       },
     });
+  }
+
+  /** Frees the files of an object that holds no session, which the launcher then removes. The wait lets answers out. */
+  #shutDownSoon(): void {
+    this.#shutDown ??= setTimeout(() => {
+      awake.leave(this.ctx.id);
+      platformOf(this.env).log({ level: "debug", event: "vacated", object: this.ctx.id.toString() });
+      this.ctx.abort(ENDED);
+    }, 50);
+  }
+
+  /** Drops the object's memory and files, unless it is in the middle of something. */
+  async sleep(): Promise<void> {
+    await this.ctx.storage.sync();
+    const isIdle = !this.#server.isBusy && this.ctx.getWebSockets().length === 0;
+    if (isIdle && awake.leave(this.ctx.id)) this.ctx.abort("The session was put to sleep");
   }
 
   create(birth: Birth): Promise<Reply> {

@@ -10,47 +10,76 @@ export interface SqlDatabase {
 
 /** The log is folded into the table at this size, which also bounds a session's memory and its time to wake. */
 const LOG_CHARS = 256 * 1024;
+/** How much of what was read from the table is kept. Most calls ask the same few things, and mostly find nothing. */
+const CACHE_CHARS = 32 * 1024;
 /** A statement takes 100 parameters. */
 const ROWS_PER_INSERT = 50;
 
 /**
  * Rows written are the bill, so a commit appends one row to a log, however many keys it changes. The log is mirrored
- * in memory, where it lies over the table. A short episode never reaches the table at all.
+ * in memory, where it lies over the table. A short episode never makes the table at all.
  */
 export class SqliteStore implements Store {
   #recent = new SortedMap();
   #logChars = 0;
-  #created: boolean;
-  #tableIsEmpty = true;
+  #hasLog = false;
+  #hasTable = false;
+  readonly #cache = new Map<string, Entry[]>();
+  #cacheChars = 0;
 
   constructor(
     private readonly database: SqlDatabase,
     private readonly logLimit = LOG_CHARS,
   ) {
-    // Looking up a session that does not exist must not create its tables.
-    this.#created = this.#query("SELECT 1 FROM sqlite_master WHERE name = 'log'").length > 0;
-    if (!this.#created) return;
-    this.#tableIsEmpty = this.#query("SELECT 1 FROM entries LIMIT 1").length === 0;
+    this.open();
+  }
+
+  /** Reads the database afresh. Looking up a session that does not exist must not create its tables. */
+  open(): void {
+    const tables = this.#query("SELECT name FROM sqlite_master").flat();
+    [this.#hasLog, this.#hasTable] = [tables.includes("log"), tables.includes("entries")];
+    this.#emptyMemory();
+    if (!this.#hasLog) return;
     for (const [step] of this.#query("SELECT step FROM log ORDER BY id")) this.#remember(decodeStored(String(step)));
+  }
+
+  #emptyMemory(): void {
+    this.#recent = new SortedMap();
+    this.#logChars = 0;
+    this.#cache.clear();
   }
 
   #query(query: string, ...bindings: string[]): unknown[][] {
     return [...this.database.sql.exec(query, ...bindings).raw()];
   }
 
+  #select(clause: string, ...keys: string[]): Entry[] {
+    const question = `${keys.join(" ")} ${clause}`;
+    const known = this.#cache.get(question);
+    if (known) return known;
+    const rows = this.#query(`SELECT key, value FROM entries WHERE ${clause}`, ...keys);
+    const entries = rows.map(([key, value]): [string, string] => [String(key), String(value)]);
+    const chars = entries.reduce((total, [key, value]) => total + key.length + value.length, question.length);
+    if (chars > CACHE_CHARS / 8) return entries;
+    if (this.#cache.size === 0 || this.#cacheChars > CACHE_CHARS) {
+      this.#cache.clear();
+      this.#cacheChars = 0;
+    }
+    this.#cacheChars += chars;
+    this.#cache.set(question, entries);
+    return entries;
+  }
+
   get(key: string): string | null | undefined {
     const recent = this.#recent.get(key);
-    if (recent !== undefined || this.#tableIsEmpty) return recent;
-    const [row] = this.#query("SELECT value FROM entries WHERE key = ?", key);
-    return row && String(row[0]);
+    return recent !== undefined || !this.#hasTable ? recent : this.#select("key = ?", key)[0]?.[1];
   }
 
   page(range: Range, limit: number): Entry[] {
     const recent = this.#recent.page(range, limit);
-    if (this.#tableIsEmpty) return recent;
-    const query = `SELECT key, value FROM entries WHERE key >= ? AND key < ? ORDER BY key ${range.reverse ? "DESC" : "ASC"} LIMIT ${limit}`;
-    const stored = this.#query(query, range.from, range.to).map(([key, value]): Entry => [String(key), String(value)]);
-    return mergePages(recent, stored, range, limit);
+    if (!this.#hasTable) return recent;
+    const clause = `key >= ? AND key < ? ORDER BY key ${range.reverse ? "DESC" : "ASC"} LIMIT ${limit}`;
+    return mergePages(recent, [...this.#select(clause, range.from, range.to)], range, limit);
   }
 
   commit(writes: readonly Entry[]): void {
@@ -61,14 +90,12 @@ export class SqliteStore implements Store {
     const { clear, copy = [] } = step;
     try {
       this.database.transactionSync(() => {
-        if (!this.#created) {
-          this.#query("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID");
-          this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
-        }
-        for (const { from, to } of this.#tableIsEmpty ? [] : clear.map(under)) {
+        if (!this.#hasLog) this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
+        if (clear.length + copy.length > 0) this.#cache.clear();
+        for (const { from, to } of this.#hasTable ? clear.map(under) : []) {
           this.#query("DELETE FROM entries WHERE key >= ? AND key < ?", from, to);
         }
-        for (const [source, target] of this.#tableIsEmpty ? [] : copy) {
+        for (const [source, target] of this.#hasTable ? copy : []) {
           const query = `INSERT INTO entries SELECT ? || substr(key, ${source.length + 1}), value FROM entries WHERE key >= ? AND key < ?`;
           this.#query(query, target, source, under(source).to);
         }
@@ -76,15 +103,10 @@ export class SqliteStore implements Store {
         if (this.#logChars > this.logLimit) this.#fold();
         else this.#query("INSERT INTO log (step) VALUES (?)", JSON.stringify(step));
       });
-      this.#created = true;
+      this.#hasLog = true;
     } catch (error) {
       // SQLite has rolled back, and memory must follow it.
-      const reopened = new SqliteStore(this.database, this.logLimit);
-      [this.#recent, this.#logChars, this.#tableIsEmpty] = [
-        reopened.#recent,
-        reopened.#logChars,
-        reopened.#tableIsEmpty,
-      ];
+      this.open();
       throw error;
     }
   }
@@ -94,7 +116,7 @@ export class SqliteStore implements Store {
     const recentUnder = (prefix: string): Entry[] => this.#recent.page(under(prefix), Number.POSITIVE_INFINITY);
     const set = (key: string, value: string | null): void => {
       this.#logChars += key.length + (value?.length ?? 0);
-      if (value === null && this.#tableIsEmpty) this.#recent.delete(key);
+      if (value === null && !this.#hasTable) this.#recent.delete(key);
       else this.#recent.set(key, value);
     };
     for (const prefix of clear) {
@@ -107,6 +129,8 @@ export class SqliteStore implements Store {
   }
 
   #fold(): void {
+    if (!this.#hasTable) this.#query("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID");
+    this.#hasTable = true;
     const rows: string[] = [];
     for (const [key, value] of this.#recent.entries()) {
       if (value === null) this.#query("DELETE FROM entries WHERE key = ?", key);
@@ -120,16 +144,6 @@ export class SqliteStore implements Store {
       );
     }
     this.#query("DELETE FROM log");
-    this.#recent = new SortedMap();
-    this.#logChars = 0;
-    this.#tableIsEmpty &&= rows.length === 0;
-  }
-
-  /** To be called once the database has been emptied from outside. */
-  forget(): void {
-    this.#recent = new SortedMap();
-    this.#logChars = 0;
-    this.#created = false;
-    this.#tableIsEmpty = true;
+    this.#emptyMemory();
   }
 }

@@ -1,4 +1,4 @@
-import type { BuildOptions } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 import { packageFile } from "../client/package-files.ts";
 
 export const bundle: BuildOptions = {
@@ -23,3 +23,15 @@ export const workerBundle: BuildOptions = {
   minifyWhitespace: true,
   minifySyntax: true,
 };
+
+/** The text of another Worker, for `startLocal({ script })`. */
+export async function bundleWorker(entry: string, plugins: Plugin[] = []): Promise<string> {
+  const { outputFiles } = await build({
+    ...workerBundle,
+    entryPoints: [entry],
+    write: false,
+    outfile: "worker.js",
+    plugins: [...(workerBundle.plugins ?? []), ...plugins],
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}

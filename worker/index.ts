@@ -1,6 +1,7 @@
 import consolePage from "../dist/console.html";
 import { type Env, platformOf } from "../durable-objects/platform.ts";
 import { createEdge } from "./edge.ts";
+import { takingTurns } from "./turns.ts";
 
 export { ArchiveObject } from "../durable-objects/archive.ts";
 export { RegistryObject } from "../durable-objects/registry.ts";
@@ -12,7 +13,7 @@ const handler = {
   fetch(request: Request, env: Env): Promise<Response> {
     const edge = edges.get(env) ?? createEdge({ ...platformOf(env), consolePage });
     edges.set(env, edge);
-    return edge(request);
+    return env.LOCAL ? takingTurns(() => edge(request)) : edge(request);
   },
 };
 

@@ -30,13 +30,21 @@ export async function readBody(request: Request, limit: number): Promise<Uint8Ar
   return complete ? bytes : undefined;
 }
 
+let latestDate = { second: 0, text: "" };
+
+function httpDate(): string {
+  const second = Math.floor(Date.now() / 1000);
+  if (second !== latestDate.second) latestDate = { second, text: new Date(second * 1000).toUTCString() };
+  return latestDate.text;
+}
+
 export function toResponse(
   reply: Reply,
   body: string | Uint8Array | ReadableStream<Uint8Array> = reply.body,
 ): Response {
   // Closing idle connections a second before workerd does keeps a client from racing it.
   const headers: [string, string][] = [["keep-alive", "timeout=4"]];
-  if (!reply.headers.date) headers.push(["date", new Date().toUTCString()]);
+  if (!reply.headers.date) headers.push(["date", httpDate()]);
   for (const [name, values] of Object.entries(reply.headers)) {
     if (FRAMING.has(name)) continue;
     for (const value of name === "set-cookie" ? values.split("\n") : [values]) {

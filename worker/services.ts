@@ -104,7 +104,8 @@ async function answerCall(
     else return fail(501, "A world in this process has no WebSockets. Use `startLocal()`.");
   } catch (error) {
     host.log({ level: "error", event: "session unavailable", service, error: String(error) });
-    return fail(503, "The Worldlet session is unavailable or overloaded. The call may or may not have taken effect.");
+    const cause = error instanceof Error && "overloaded" in error ? ` ${error.message}` : "";
+    return fail(503, `The Worldlet session is unavailable. The call may or may not have taken effect.${cause}`);
   }
   if (answer) return answer;
   return to.by === "key"

@@ -26,4 +26,6 @@ export interface SessionHost extends WorldHost {
   closeSockets(code: number, reason: string, tag?: string): void;
   /** Frees the session's storage for good. */
   erase(): Promise<void>;
+  /** Hears that no session lives here: it has just ended, or a caller asked for one that had. */
+  vacated?(): void;
 }

@@ -45,8 +45,13 @@ export interface SessionPort {
 /** The front door of one session's storage, whether or not a session lives there. */
 export class SessionServer implements SessionPort {
   #session: Session | undefined;
+  #serving = 0;
 
   constructor(private readonly host: SessionHost) {}
+
+  get isBusy(): boolean {
+    return this.#serving > 0 || Boolean(this.#session?.courier.busy);
+  }
 
   async #open(): Promise<Session | undefined> {
     if (!this.#session) {
@@ -67,6 +72,7 @@ export class SessionServer implements SessionPort {
 
   /** Errors do not survive the way to the edge, so they leave as replies. */
   async #serve<T>(origin: string | undefined, work: (session: Session) => Promise<T>): Promise<T | Reply | undefined> {
+    this.#serving++;
     try {
       const session = await this.#open();
       if (!session) return undefined;
@@ -82,6 +88,8 @@ export class SessionServer implements SessionPort {
       if (error instanceof Unsupported) return problem(501, error.message);
       this.host.reportCrash(error);
       return problem(500, `Worldlet failed: ${messageOf(error)}`);
+    } finally {
+      if (--this.#serving === 0 && !this.host.store.get(META)) this.host.vacated?.();
     }
   }
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rm, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../world/json.ts";
 
@@ -7,8 +7,13 @@ export interface DataFolder {
   uniqueKey: string;
   /** Notes the workerd that has the files open. */
   heldBy(pid: number): void;
+  /** workerd leaves an empty database behind for each session that has ended. */
+  removeObject(id: string): void;
   release(): void;
 }
+
+/** How long workerd is given to close a database. */
+const CLOSING_MS = 1000;
 
 function isRunning(pid: number): boolean {
   try {
@@ -36,8 +41,14 @@ export async function openDataFolder(folder: string): Promise<DataFolder> {
     if (waits === 20) throw new Error(`${folder} is in use by another Worldlet server (process ${holder}).`);
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
+  const uniqueKey = readFileSync(keyFile, "utf8").trim();
   return {
-    uniqueKey: readFileSync(keyFile, "utf8").trim(),
+    uniqueKey,
+    removeObject(id) {
+      const database = join(folder, `SessionObject-${uniqueKey}`, `${id}.sqlite`);
+      const remove = (): unknown => ["", "-wal", "-shm"].map((suffix) => rm(database + suffix, () => {}));
+      setTimeout(remove, CLOSING_MS).unref();
+    },
     heldBy: (pid) => writeFileSync(lockFile, String(pid)),
     release: () => rmSync(lockFile, { force: true }),
   };

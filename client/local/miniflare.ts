@@ -10,11 +10,12 @@ export interface RuntimeOptions {
   host: string;
   port: number;
   proxyPort: number;
+  inspectorPort: number | undefined;
   scratchFolder: string;
   dataFolder: string;
   /** Signs the sessions' ids, so it must stay the same for a data folder. */
   uniqueKey: string;
-  bindings: Record<string, string | Record<string, string | boolean>>;
+  bindings: Record<string, string | Record<string, string | number | boolean>>;
   onSpawn(workerd: ChildProcess): void;
   onLog(line: string): void;
 }
@@ -68,6 +69,7 @@ async function launch(options: RuntimeOptions): Promise<Runtime> {
         cf: false,
         host: "127.0.0.1",
         port: 0,
+        ...(options.inspectorPort !== undefined && { inspectorPort: options.inspectorPort }),
         bindings: options.bindings,
         durableObjectsPersist: options.dataFolder,
         durableObjects: Object.fromEntries(

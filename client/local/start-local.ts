@@ -8,6 +8,7 @@ import { packageFile } from "../package-files.ts";
 import { Worldlet } from "../worldlet.ts";
 import { openDataFolder } from "./data-folder.ts";
 import { startRuntime } from "./miniflare.ts";
+import { mostAwake } from "./open-files.ts";
 import { freePort } from "./ports.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -23,6 +24,8 @@ export interface LocalOptions {
   keys?: string | undefined;
   /** The text of another build of the Worker, to run in place of the packaged one. */
   script?: string | undefined;
+  /** A loopback port on which Chrome's DevTools can inspect the Worker. */
+  inspectorPort?: number | undefined;
 }
 
 /** A running local server, and a client for it. `await using` stops it at the end of the block. */
@@ -43,6 +46,8 @@ export class LocalServer extends Worldlet implements AsyncDisposable {
     return this.stop();
   }
 }
+
+const VACATED = /^\{"level":"debug","event":"vacated","object":"([0-9a-f]{64})"\}$/;
 
 /** workerd also reports each closed socket and ended session as an error. Only the Worker's own log is news. */
 function showLog(line: string): void {
@@ -82,16 +87,21 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
       host,
       port,
       proxyPort,
+      inspectorPort: options.inspectorPort,
       scratchFolder,
       dataFolder,
       uniqueKey: data.uniqueKey,
       bindings: {
-        LOCAL: { keyless, proxyUrl: `http://127.0.0.1:${proxyPort}` },
+        LOCAL: { keyless, proxyUrl: `http://127.0.0.1:${proxyPort}`, maxAwake: mostAwake() },
         SESSION_DOMAIN: process.env.SESSION_DOMAIN || "localhost",
         ...(apiKey && { WORLDLET_API_KEY: apiKey }),
         ...(keys && { WORLDLET_KEYS: keys }),
       },
-      onLog: showLog,
+      onLog(line) {
+        const object = VACATED.exec(line)?.[1];
+        if (object) data.removeObject(object);
+        else showLog(line);
+      },
       onSpawn(workerd) {
         pid = workerd.pid ?? 0;
         watchdog.watch(pid);

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { startLocal } from "../../client/index.ts";
+import { bundleWorker } from "../../scripts/bundles.ts";
 import { MemoryStore } from "../../world/store/memory-store.ts";
 import { SortedMap } from "../../world/store/sorted-map.ts";
 import { sortable, walk } from "../../world/store/store.ts";
 import { Transaction } from "../../world/store/transaction.ts";
-import { bundleWorker } from "../support/custom-worker.ts";
 
 const prefix = fc.constantFrom("a/", "b/", "c/");
 const key = fc.tuple(prefix, fc.nat(40)).map((parts) => parts.join(""));

@@ -1,17 +1,5 @@
-import { build } from "esbuild";
 import { packageFile } from "../../client/package-files.ts";
-import { workerBundle } from "../../scripts/bundles.ts";
-
-export async function bundleWorker(entry: string, plugins = []) {
-  const { outputFiles } = await build({
-    ...workerBundle,
-    entryPoints: [entry],
-    write: false,
-    outfile: "worker.js",
-    plugins: [...workerBundle.plugins, ...plugins],
-  });
-  return outputFiles.find(({ path }) => path.endsWith("worker.js")).text;
-}
+import { bundleWorker } from "../../scripts/bundles.ts";
 
 /** The real Worker, with the notes service as its only one. */
 export function notesWorker(presetTexts?: string[]) {

@@ -1,0 +1,61 @@
+import { pathToFileURL } from "node:url";
+import { createWorld } from "../../client/index.ts";
+import { freePort } from "../../client/local/ports.ts";
+import { CUSTOMER, call, milliseconds, report, shown, sideBySide } from "./measure.ts";
+import { emulateFile } from "./peers.ts";
+
+const WORLDS = 200;
+
+type Close = () => Promise<unknown>;
+
+function heapKb(): number {
+  globalThis.gc?.();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 1024;
+}
+
+/** The milliseconds and KB that each of many live worlds costs. */
+async function costOf(open: () => Promise<Close>): Promise<{ time: number; memory: number }> {
+  const opened: Close[] = [];
+  const before = heapKb();
+  const time = await milliseconds(async () => {
+    while (opened.length < WORLDS) opened.push(await open());
+  });
+  const memory = heapKb() - before;
+  for (const close of opened) await close();
+  return { time: time / WORLDS, memory: memory / WORLDS };
+}
+
+async function openWorldlet(): Promise<Close> {
+  const world = await createWorld();
+  const { url, headers } = world.services.stripe;
+  const form = { ...headers, "content-type": "application/x-www-form-urlencoded" };
+  const answer = await world.fetch(`${url}/v1/customers`, { method: "POST", headers: form, body: CUSTOMER });
+  if (!answer.ok) throw new Error(await answer.text());
+  await answer.json();
+  return () => world.delete();
+}
+
+export async function newWorlds(): Promise<void> {
+  const peer: { createEmulator(options: object): Promise<{ close: Close }> } = await import(
+    pathToFileURL(emulateFile("api.js")).href
+  );
+  async function openEmulate(): Promise<Close> {
+    const port = await freePort("127.0.0.1", 0);
+    const emulator = await peer.createEmulator({ service: "stripe", port });
+    await call("POST", `http://127.0.0.1:${port}/v1/customers`, CUSTOMER);
+    return () => emulator.close();
+  }
+  const { ours, theirs, ourKb, theirKb } = await sideBySide(3, {
+    ours: async () => (await costOf(openWorldlet)).time,
+    theirs: async () => (await costOf(openEmulate)).time,
+    ourKb: async () => (await costOf(openWorldlet)).memory,
+    theirKb: async () => (await costOf(openEmulate)).memory,
+  });
+  report(
+    "New world + first call, in process",
+    `${shown(ours)} ms, ${shown(ourKb)} KB; emulate ${shown(theirs)} ms, ${shown(theirKb)} KB (${shown(theirs / ours)}× faster, ${shown(ourKb / theirKb)}× the memory)`,
+    "10× faster, 0.33× the memory",
+    theirs >= 10 * ours && 3 * ourKb <= theirKb,
+  );
+}

@@ -1,0 +1,76 @@
+import { once } from "node:events";
+import WebSocket from "ws";
+import { type LocalServer, startLocal } from "../../client/index.ts";
+import { freePort } from "../../client/local/ports.ts";
+import { packageFile } from "../../client/package-files.ts";
+import { valueAt } from "../../world/json.ts";
+import { bundleWorker } from "../bundles.ts";
+import { CUSTOMER, call, inParallel, newSession, report, shown, sideBySide, textAt } from "./measure.ts";
+import { emulateFile, launch } from "./peers.ts";
+
+/** The milliseconds that something takes to start, without those that it takes to stop. */
+async function timeToStart(start: () => Promise<AsyncDisposable>): Promise<number> {
+  const began = performance.now();
+  await using _ = await start();
+  return performance.now() - began;
+}
+
+export async function launches(): Promise<void> {
+  const cli = [packageFile("dist", "cli.js"), "serve"];
+  const firstCall = async (url: string): Promise<unknown> => call("GET", `${(await newSession(url)).stripe}/customers`);
+  // Its services take the ports from the one given, and Stripe is the tenth.
+  const stripeOf = (url: string): string => url.replace(/\d+$/, (port) => String(Number(port) + 9));
+  const { listening, answering, emulate } = await sideBySide(7, {
+    listening: () => timeToStart(() => launch(cli, (url) => call("GET", `${url}/health`))),
+    answering: () => timeToStart(() => launch(cli, firstCall)),
+    emulate: () =>
+      timeToStart(() =>
+        launch([emulateFile("index.js"), "start"], (url) => call("GET", `${stripeOf(url)}/v1/customers`)),
+      ),
+  });
+  report(
+    "Launch to first answer",
+    `${shown(listening)} ms to \`/health\`, ${shown(answering)} ms to a new session's Stripe call; emulate ${shown(emulate)} ms (${shown(answering / emulate)}×)`,
+    "0.5×",
+    answering <= emulate / 2,
+  );
+
+  const script = await bundleWorker("scripts/bench/workers/floor.ts");
+  const { ours, floor } = await sideBySide(7, {
+    ours: () => timeToStart(() => startLocal()),
+    floor: () => timeToStart(() => startLocal({ script })),
+  });
+  report("Worker start-up, beyond the floor's", `${shown(ours - floor)} ms`, "300 ms", ours - floor < 300);
+}
+
+/** The heap in use with whatever garbage it holds, and its buffers. */
+async function heapMb(inspectorPort: number): Promise<number> {
+  const targets = await call("GET", `http://127.0.0.1:${inspectorPort}/json`);
+  const target = [targets].flat().find((each) => textAt(each, "id").endsWith("worldlet"));
+  const socket = new WebSocket(textAt(target, "webSocketDebuggerUrl"), { origin: "http://127.0.0.1" });
+  await once(socket, "open");
+  socket.send(JSON.stringify({ id: 1, method: "Runtime.getHeapUsage" }));
+  const usage = valueAt(JSON.parse(String((await once(socket, "message"))[0])), "result");
+  socket.terminate();
+  return (Number(valueAt(usage, "usedSize")) + Number(valueAt(usage, "backingStorageSize") ?? 0)) / 2 ** 20;
+}
+
+async function busySession(server: LocalServer): Promise<() => Promise<unknown>> {
+  const { stripe, control } = await newSession(server.url);
+  // This loads every service and its preset.
+  await control("GET", "/state");
+  return () => call("POST", `${stripe}/customers`, CUSTOMER);
+}
+
+export async function heap(): Promise<void> {
+  const inspectorPort = await freePort("127.0.0.1", 0);
+  await using server = await startLocal({ inspectorPort });
+  const writers: (() => Promise<unknown>)[] = [];
+  await inParallel(200, 8, async () => writers.push(await busySession(server)));
+  let peak = 0;
+  for (let round = 0; round < 100; round++) {
+    await inParallel(writers.length, 16, async (index) => writers[index]?.());
+    if (round % 5 === 4) peak = Math.max(peak, await heapMb(inspectorPort));
+  }
+  report("Heap with 200 busy sessions, all services loaded", `${shown(peak)} MB at its highest`, "100 MB", peak < 100);
+}
