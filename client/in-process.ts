@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { builtInServices } from "../simulators/index.ts";
-import { createEdge } from "../worker/edge.ts";
+import { createEdge, type Edge } from "../worker/edge.ts";
 import type { EdgeHost } from "../worker/edge-host.ts";
 import { Keyring } from "../worker/keyring.ts";
 import { nodeCrypto } from "../worker/node-crypto.ts";
@@ -28,6 +28,7 @@ export class InProcessHost {
   readonly #sessions = new Map<string, SessionServer>();
   readonly #presets = new Presets();
   readonly #edgeHost: EdgeHost;
+  readonly #edge: Edge;
 
   constructor(
     profiles: readonly ServiceProfile[] = builtInServices,
@@ -52,6 +53,7 @@ export class InProcessHost {
     });
     const keyring = new Keyring(undefined, undefined);
     this.#edgeHost = { catalogue, archive, directory, keyring, keyless: true, log: (event) => console.error(event) };
+    this.#edge = createEdge(this.#edgeHost);
   }
 
   #newSession(): string {
@@ -87,13 +89,13 @@ export class InProcessHost {
 
   /** A `fetch` that reaches this host. It sends calls for the providers' real hosts to `soleSession()`. */
   fetcher(soleSession: () => string | undefined = () => undefined): Fetch {
-    const edge = createEdge({ ...this.#edgeHost, soleSession });
     return async (input, init) => {
       const request = new Request(input, init);
       const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined);
       signal?.throwIfAborted();
       try {
-        return await (signal ? untilAborted(edge(request), signal) : edge(request));
+        const answer = this.#edge(request, soleSession());
+        return await (signal ? untilAborted(answer, signal) : answer);
       } catch (error) {
         if (!(error instanceof Disconnect)) throw error;
         throw new TypeError("fetch failed", { cause: Object.assign(error, { code: "ECONNRESET" }) });

@@ -13,8 +13,6 @@ export interface EdgeHost {
   /** Set by the local launcher on a loopback address, and never inferred from a request. */
   keyless: boolean;
   sessionDomain?: string | undefined;
-  /** The session that calls to the providers' real hosts reach, for a world's own `fetch`. */
-  soleSession?(): string | undefined;
   /** Opens a WebSocket to a session, on hosts that have them. */
   upgrade?(sessionId: string, call: ServiceCall | ControlCall): Promise<Response | undefined>;
   consolePage?: string;

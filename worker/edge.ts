@@ -42,16 +42,20 @@ function controlApp(host: EdgeHost): Hono {
     });
 }
 
+/** `soleSession` is the one that calls to the providers' real hosts reach, for a world's own `fetch`. */
+export type Edge = (request: Request, soleSession?: string) => Promise<Response>;
+
 /** The whole HTTP surface. Calls to services bypass Hono, which would turn a fault's disconnect into a 500. */
-export function createEdge(host: EdgeHost): (request: Request) => Promise<Response> {
+export function createEdge(host: EdgeHost): Edge {
   let control: Hono | undefined;
-  return async (request) => {
+  return async (request, soleSession) => {
     const url = new URL(request.url);
     const headers = headersOf(request);
-    const destination = locate(url, headers, host);
+    const destination = locate(url, headers, host, soleSession);
     // A preflight carries no credential, so one for the root may be for any service.
     const isPreflight = request.method === "OPTIONS" && "access-control-request-method" in headers;
     if (isPreflight && (destination || !CONTROL_PATH.test(url.pathname))) return preflight(headers);
+    if (destination && !soleSession) destination.origin = url.origin;
     if (destination) return serveService(host, request, url, headers, destination);
     control ??= controlApp(host);
     return control.fetch(request);

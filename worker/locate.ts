@@ -9,6 +9,8 @@ export interface Destination {
   by: "host" | "path" | "key";
   /** Set where links in the answer must keep the host that was called. */
   serviceUrl?: string | undefined;
+  /** Where this server was reached. A call that may have been meant for a provider's real host does not say. */
+  origin?: string | undefined;
 }
 
 const SESSION_PATH = /^\/s\/([^/]*)\/?([^/]*)(\/.*)?$/;
@@ -18,7 +20,7 @@ export const credentialIn = (headers: HeaderMap): string | undefined =>
   authorization(headers)?.credential ?? headers["kalshi-access-key"] ?? headers["x-api-key"];
 
 /** Finds the session and service that a request is for: by host, by path, or by an issued credential, in that order. */
-export function locate(url: URL, headers: HeaderMap, host: EdgeHost): Destination | undefined {
+export function locate(url: URL, headers: HeaderMap, host: EdgeHost, soleSession?: string): Destination | undefined {
   const { hostname, pathname, origin } = url;
   if (host.sessionDomain && hostname.endsWith(`.${host.sessionDomain}`)) {
     const [, service, sessionId] = SESSION_LABEL.exec(hostname.slice(0, -host.sessionDomain.length - 1)) ?? [];
@@ -39,7 +41,6 @@ export function locate(url: URL, headers: HeaderMap, host: EdgeHost): Destinatio
     return { sessionId: issued.sessionId, service: issued.service, path: pathname, by: "key", serviceUrl };
   }
 
-  const soleSession = host.soleSession?.();
   if (!soleSession) return undefined;
   const provider = [...host.catalogue.profiles.values()].find(({ hosts }) => isProviderHost(hosts, hostname));
   return provider && { sessionId: soleSession, service: provider.name, path: pathname, by: "path" };

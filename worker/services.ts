@@ -89,14 +89,13 @@ async function answerCall(
   headers: HeaderMap,
   to: Destination,
 ): Promise<Answer | Response> {
-  const { sessionId, service, serviceUrl } = to;
+  const { sessionId, service, serviceUrl, origin } = to;
   const message = messageOfUrl(request.method, to.path, url, headers);
   const fail = (status: number, detail: string): Promise<Reply> => failureOf(host, service, message, status, detail);
   const body = await readBody(request, LIMITS.requestBytes);
   if (!body) return fail(413, `A request's body may hold ${LIMITS.requestBytes} bytes at most.`);
 
-  // A call to a provider's real host says nothing of where this server is.
-  const call = { ...message, body, service, serviceUrl, origin: host.soleSession?.() ? undefined : url.origin };
+  const call = { ...message, body, service, serviceUrl, origin };
   let answer: Answer | Response | undefined;
   try {
     if (headers.upgrade?.toLowerCase() !== "websocket") answer = await host.directory.session(sessionId)?.call(call);

@@ -1,5 +1,6 @@
 import { ChildProcess } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { isRecord } from "../../world/json.ts";
@@ -47,7 +48,8 @@ function contained<T>(scratchFolder: string, construct: () => T): T {
 }
 
 async function launch(options: RuntimeOptions): Promise<Runtime> {
-  const { Miniflare } = await import("miniflare");
+  // `import` would first scan all of its 3 MB for exports.
+  const { Miniflare }: typeof import("miniflare") = createRequire(import.meta.url)("miniflare");
   const noticeWorkerd = (message: unknown): void => {
     const child = isRecord(message) ? message.process : undefined;
     if (!(child instanceof ChildProcess)) return;

@@ -1,15 +1,20 @@
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { createWorld } from "../../client/index.ts";
 import { freePort } from "../../client/local/ports.ts";
-import { CUSTOMER, call, milliseconds, report, shown, sideBySide } from "./measure.ts";
+import { CUSTOMER, call, dropConnections, milliseconds, report, shown, sideBySide } from "./measure.ts";
 import { emulateFile } from "./peers.ts";
 
 const WORLDS = 200;
 
 type Close = () => Promise<unknown>;
 
-function heapKb(): number {
-  globalThis.gc?.();
+async function heapKb(): Promise<number> {
+  // What has been closed is freed over several turns of the event loop.
+  for (let turn = 0; turn < 3; turn++) {
+    await setTimeout(100);
+    globalThis.gc?.();
+  }
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 1024;
 }
@@ -17,11 +22,11 @@ function heapKb(): number {
 /** The milliseconds and KB that each of many live worlds costs. */
 async function costOf(open: () => Promise<Close>): Promise<{ time: number; memory: number }> {
   const opened: Close[] = [];
-  const before = heapKb();
+  const before = (await heapKb());
   const time = await milliseconds(async () => {
     while (opened.length < WORLDS) opened.push(await open());
   });
-  const memory = heapKb() - before;
+  const memory = (await heapKb()) - before;
   for (const close of opened) await close();
   return { time: time / WORLDS, memory: memory / WORLDS };
 }
@@ -44,7 +49,7 @@ export async function newWorlds(): Promise<void> {
     const port = await freePort("127.0.0.1", 0);
     const emulator = await peer.createEmulator({ service: "stripe", port });
     await call("POST", `http://127.0.0.1:${port}/v1/customers`, CUSTOMER);
-    return () => emulator.close();
+    return () => emulator.close().then(dropConnections);
   }
   const { ours, theirs, ourKb, theirKb } = await sideBySide(3, {
     ours: async () => (await costOf(openWorldlet)).time,
