@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
-import { valueAt } from "../../world/json.ts";
+import { own, valueAt } from "../../world/json.ts";
+import { unknownName } from "../../world/names.ts";
 
 export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
@@ -11,19 +12,13 @@ export async function milliseconds(work: () => Promise<unknown>): Promise<number
 }
 
 /** Takes each contestant's figure in turn, round after round, so that a noisy moment falls on all alike. */
-export async function sideBySide<Name extends string>(
-  rounds: number,
-  contestants: Record<Name, () => Promise<number>>,
-): Promise<Record<Name, number>> {
-  const figures = new Map<string, number[]>();
-  for (let round = -1; round < rounds; round++) {
-    for (const [name, take] of Object.entries<() => Promise<number>>(contestants)) {
-      const figure = await take();
-      // The first round only warms up.
-      if (round >= 0) figures.set(name, [...(figures.get(name) ?? []), figure]);
-    }
+export async function sideBySide(rounds: number, contestants: (() => Promise<number>)[]): Promise<number[]> {
+  const figures = contestants.map((): number[] => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, take] of contestants.entries()) figures[index]?.push(await take());
   }
-  return Object.fromEntries([...figures].map(([name, taken]) => [name, median(taken)])) as Record<Name, number>;
+  // The first round only warms up.
+  return figures.map((taken) => median(taken.slice(1)));
 }
 
 /** Runs `work` for each number below `count`, so many at once. */
@@ -93,3 +88,13 @@ export function report(work: string, figures: string, target = "", isMet?: boole
 
 export const shown = (figure: number): string =>
   figure.toLocaleString("en-US", { maximumSignificantDigits: figure < 10 ? 2 : 3 });
+
+/** The parts that the command line names, or else all. */
+export function chosenParts<Part>(parts: Record<string, Part>): [string, Part][] {
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
+  return names.map((name) => {
+    const part = own(parts, name);
+    if (!part) throw new Error(unknownName("part", name, Object.keys(parts)));
+    return [name, part];
+  });
+}

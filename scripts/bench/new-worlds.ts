@@ -22,7 +22,7 @@ async function heapKb(): Promise<number> {
 /** The milliseconds and KB that each of many live worlds costs. */
 async function costOf(open: () => Promise<Close>): Promise<{ time: number; memory: number }> {
   const opened: Close[] = [];
-  const before = (await heapKb());
+  const before = await heapKb();
   const time = await milliseconds(async () => {
     while (opened.length < WORLDS) opened.push(await open());
   });
@@ -51,12 +51,12 @@ export async function newWorlds(): Promise<void> {
     await call("POST", `http://127.0.0.1:${port}/v1/customers`, CUSTOMER);
     return () => emulator.close().then(dropConnections);
   }
-  const { ours, theirs, ourKb, theirKb } = await sideBySide(3, {
-    ours: async () => (await costOf(openWorldlet)).time,
-    theirs: async () => (await costOf(openEmulate)).time,
-    ourKb: async () => (await costOf(openWorldlet)).memory,
-    theirKb: async () => (await costOf(openEmulate)).memory,
-  });
+  const [ours = 0, theirs = 0, ourKb = 0, theirKb = 0] = await sideBySide(3, [
+    async () => (await costOf(openWorldlet)).time,
+    async () => (await costOf(openEmulate)).time,
+    async () => (await costOf(openWorldlet)).memory,
+    async () => (await costOf(openEmulate)).memory,
+  ]);
   report(
     "New world + first call, in process",
     `${shown(ours)} ms, ${shown(ourKb)} KB; emulate ${shown(theirs)} ms, ${shown(theirKb)} KB (${shown(theirs / ours)}× faster, ${shown(ourKb / theirKb)}× the memory)`,

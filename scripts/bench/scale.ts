@@ -23,7 +23,7 @@ export async function scale(): Promise<void> {
   await using server = await startMetered();
   const [atLarge, atSmall] = [await workOn(server.url, 100_000), await workOn(server.url, 1000)];
   for (const [work, timeSmall] of Object.entries(atSmall)) {
-    const { small, large } = await sideBySide(101, { small: timeSmall, large: atLarge[work] ?? timeSmall });
+    const [small = 0, large = 0] = await sideBySide(101, [timeSmall, atLarge[work] ?? timeSmall]);
     report(
       `${work}, at 100,000 records`,
       `${shown(large)} ms; ${shown(small)} ms at 1,000 (${shown(large / small)}×)`,

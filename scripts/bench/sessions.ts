@@ -27,10 +27,10 @@ export async function sessions(): Promise<void> {
   const openSession = async (): Promise<unknown> =>
     call("POST", `${(await newSession(ours.url)).stripe}/customers`, CUSTOMER);
   const openObject = (): Promise<unknown> => call("POST", `${bare.url}/object${++objects}`, CUSTOMER);
-  const { session, object } = await sideBySide(300, {
-    session: () => milliseconds(openSession),
-    object: () => milliseconds(openObject),
-  });
+  const [session = 0, object = 0] = await sideBySide(300, [
+    () => milliseconds(openSession),
+    () => milliseconds(openObject),
+  ]);
   const [sessionKb, objectKb] = [await kbEach(ours, openSession), await kbEach(bare, openObject)];
   report(
     "New session + first call over HTTP",
@@ -44,15 +44,15 @@ export async function resets(): Promise<void> {
   await using server = await startLocal();
   const world = await newSession(server.url);
   const write = (): Promise<unknown> => call("POST", `${world.stripe}/customers`, CUSTOMER);
-  const { plain, fork, creation, reset } = await sideBySide(100, {
-    async plain() {
+  const [plain = 0, fork = 0, creation = 0, reset = 0] = await sideBySide(100, [
+    async () => {
       await inParallel(19, 1, write);
       return milliseconds(write);
     },
-    fork: () => milliseconds(() => world.control("POST", "/fork", {})),
-    creation: () => milliseconds(() => newSession(server.url)),
-    reset: () => milliseconds(() => world.control("POST", "/reset", {})),
-  });
+    () => milliseconds(() => world.control("POST", "/fork", {})),
+    () => milliseconds(() => newSession(server.url)),
+    () => milliseconds(() => world.control("POST", "/reset", {})),
+  ]);
   report(
     "Reset after 20 writes",
     `${shown(reset)} ms; a write ${shown(plain)} ms (${shown(reset / plain)}×)`,

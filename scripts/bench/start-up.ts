@@ -20,14 +20,14 @@ export async function launches(): Promise<void> {
   const firstCall = async (url: string): Promise<unknown> => call("GET", `${(await newSession(url)).stripe}/customers`);
   // Its services take the ports from the one given, and Stripe is the tenth.
   const stripeOf = (url: string): string => url.replace(/\d+$/, (port) => String(Number(port) + 9));
-  const { listening, answering, emulate } = await sideBySide(7, {
-    listening: () => timeToStart(() => launch(cli, (url) => call("GET", `${url}/health`))),
-    answering: () => timeToStart(() => launch(cli, firstCall)),
-    emulate: () =>
+  const [listening = 0, answering = 0, emulate = 0] = await sideBySide(7, [
+    () => timeToStart(() => launch(cli, (url) => call("GET", `${url}/health`))),
+    () => timeToStart(() => launch(cli, firstCall)),
+    () =>
       timeToStart(() =>
         launch([emulateFile("index.js"), "start"], (url) => call("GET", `${stripeOf(url)}/v1/customers`)),
       ),
-  });
+  ]);
   report(
     "Launch to first answer",
     `${shown(listening)} ms to \`/health\`, ${shown(answering)} ms to a new session's Stripe call; emulate ${shown(emulate)} ms (${shown(answering / emulate)}×)`,
@@ -36,10 +36,10 @@ export async function launches(): Promise<void> {
   );
 
   const script = await bundleWorker("scripts/bench/workers/floor.ts");
-  const { ours, floor } = await sideBySide(7, {
-    ours: () => timeToStart(() => startLocal()),
-    floor: () => timeToStart(() => startLocal({ script })),
-  });
+  const [ours = 0, floor = 0] = await sideBySide(7, [
+    () => timeToStart(() => startLocal()),
+    () => timeToStart(() => startLocal({ script })),
+  ]);
   report("Worker start-up, beyond the floor's", `${shown(ours - floor)} ms`, "300 ms", ours - floor < 300);
 }
 

@@ -41,13 +41,13 @@ export async function throughput(): Promise<void> {
   await using bare = await startFloor();
   await using peer = await startEmulate();
   let round = 0;
-  const { worldlet, floor, emulate, direct } = await sideBySide(5, {
-    worldlet: async () => overHttp(`${(await newSession(ours.url)).stripe}/customers`),
-    floor: () => overHttp(`${bare.url}/object${++round}`),
+  const [worldlet = 0, floor = 0, emulate = 0, direct = 0] = await sideBySide(5, [
+    async () => overHttp(`${(await newSession(ours.url)).stripe}/customers`),
+    () => overHttp(`${bare.url}/object${++round}`),
     // It allows each key 5,000 calls.
-    emulate: () => overHttp(`${peer.url}/v1/customers`, `sk_test_${++round}`),
-    direct: () => inProcess().finally(dropConnections),
-  });
+    () => overHttp(`${peer.url}/v1/customers`, `sk_test_${++round}`),
+    () => inProcess().finally(dropConnections),
+  ]);
   report(
     "Create + get a customer over HTTP",
     `${shown(worldlet)}/s; floor ${shown(floor)}/s (${shown((100 * worldlet) / floor)}%); emulate ${shown(emulate)}/s (${shown(worldlet / emulate)}×)`,
