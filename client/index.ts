@@ -10,6 +10,7 @@ export { FAULT_PROFILES, type FaultProfile, faultProfile } from "./fault-profile
 export { createWorld } from "./in-process.ts";
 export { type LocalOptions, LocalServer, startLocal } from "./local/start-local.ts";
 export { type Mail, type MailQuery, waitForMail } from "./mail.ts";
+export { type PayPalAdapter, paypalAdapter } from "./paypal.ts";
 export { type Duration, type EndpointInput, Session } from "./session.ts";
 export { type Fetch, WorldletError } from "./transport.ts";
 export { type ServiceDetail, type ServiceSummary, Worldlet, type WorldletOptions } from "./worldlet.ts";

@@ -4,6 +4,7 @@ import { kalshiProfile } from "./kalshi/profile.ts";
 import { linearProfile } from "./linear/profile.ts";
 import { lobProfile } from "./lob/profile.ts";
 import { oktaProfile } from "./okta/profile.ts";
+import { paypalProfile } from "./paypal/profile.ts";
 import { resendProfile } from "./resend/profile.ts";
 import { slackProfile } from "./slack/profile.ts";
 import { stripeProfile } from "./stripe/profile.ts";
@@ -15,6 +16,7 @@ export const builtInServices: readonly ServiceProfile[] = [
   slackProfile,
   linearProfile,
   resendProfile,
+  paypalProfile,
   kalshiProfile,
   oktaProfile,
   lobProfile,

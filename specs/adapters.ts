@@ -3,6 +3,7 @@ import { replay as github } from "./github/replay.ts";
 import { replay as kalshi } from "./kalshi/replay.ts";
 import { replay as lob } from "./lob/replay.ts";
 import { replay as okta } from "./okta/replay.ts";
+import { replay as paypal } from "./paypal/replay.ts";
 import { replay as resend } from "./resend/replay.ts";
 import { replay as slack } from "./slack/replay.ts";
 import { replay as stripe } from "./stripe/replay.ts";
@@ -13,6 +14,7 @@ export const replayAdapters: Record<string, ReplayAdapter> = {
   github,
   slack,
   resend,
+  paypal,
   kalshi,
   okta,
   lob,

@@ -133,7 +133,11 @@ export const volatileValues: Record<string, Volatile[]> = {
 
   resend: [{ fields: ["token", "signing_secret"], reason: "Drawn at random" }],
 
-  paypal: [],
+  paypal: [
+    { fields: ["access_token", "nonce", "debug_id"], reason: "Drawn at random" },
+    { fields: ["requestToken.app_id", "requestToken.scope"], reason: "The recorder's own app and its features" },
+    { fields: ["expires_in"], reason: "What is left of a token that PayPal first issued before the recording" },
+  ],
 
   kalshi: [],
 

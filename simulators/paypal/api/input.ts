@@ -1,0 +1,71 @@
+import type { z } from "zod";
+import { type ApiRequest, isRecord, JsonError, mediaType, parseJson, valueAt } from "../../../world/index.ts";
+import { type Detail, fail, PayPalError } from "./errors.ts";
+
+const MAX_DETAILS = 20;
+
+/** PayPal reads null as absent. */
+function withoutNulls(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutNulls);
+  if (!isRecord(value)) return value;
+  const fields = Object.entries(value).filter(([, field]) => field !== null);
+  return Object.fromEntries(fields.map(([name, field]) => [name, withoutNulls(field)]));
+}
+
+export function decodeJson(text: string): unknown {
+  try {
+    return withoutNulls(parseJson(text));
+  } catch (error) {
+    if (!(error instanceof JsonError)) throw error;
+    fail(400, "MALFORMED_REQUEST_JSON", `The request JSON is not well formed: ${error.message}`, "/");
+  }
+}
+
+export function jsonBody(request: ApiRequest): unknown {
+  if (request.text.trim() === "") return {};
+  if (!mediaType(request.headers).endsWith("json")) throw new PayPalError(415, []);
+  return decodeJson(request.text) ?? {};
+}
+
+export const unitPointer = (reference: unknown): string =>
+  `/purchase_units/@reference_id=='${typeof reference === "string" ? reference : "default"}'`;
+
+function pointerTo(input: unknown, path: string[]): string {
+  const [first, index, ...rest] = path;
+  if (first !== "purchase_units" || index === undefined) return `/${path.join("/")}`;
+  return [unitPointer(valueAt(input, `purchase_units.${index}.reference_id`)), ...rest].join("/");
+}
+
+function wording(issue: z.core.$ZodIssue, value: unknown): [issue: string, description: string] {
+  if (issue.code === "custom") return [String(issue.params?.issue ?? "INVALID_PARAMETER_VALUE"), issue.message];
+  if (value === undefined) return ["MISSING_REQUIRED_PARAMETER", "A required field / parameter is missing."];
+  if (issue.code === "invalid_value") return ["INVALID_PARAMETER_VALUE", issue.message];
+  if (issue.code !== "too_big" && issue.code !== "too_small") {
+    return ["INVALID_PARAMETER_SYNTAX", "The value of a field does not conform to the expected format."];
+  }
+  const end = issue.code === "too_big" ? "MAX" : "MIN";
+  if (issue.origin === "string") return ["INVALID_STRING_LENGTH", issue.message];
+  return [issue.origin === "array" ? `INVALID_ARRAY_${end}_ITEMS` : `INVALID_INTEGER_${end}_VALUE`, issue.message];
+}
+
+/** A fault of form is a 400. One of meaning, which a schema marks with `params.issue`, is a 422. */
+export function check<Params extends z.ZodType>(
+  params: Params,
+  input: unknown,
+  location: "body" | "query" = "body",
+): z.output<Params> {
+  const parsed = params.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const malformed = parsed.error.issues.filter((issue) => issue.code !== "custom" || !issue.params?.issue);
+  const details = (malformed.length > 0 ? malformed : parsed.error.issues)
+    .slice(0, MAX_DETAILS)
+    .map((found): Detail => {
+      const path = found.path.map(String);
+      const value = path.length > 0 ? valueAt(input, path.join(".")) : input;
+      const [issue, description] = wording(found, value);
+      const field = location === "body" ? pointerTo(input, path) : path.join(".");
+      const shown = typeof value === "object" || path.includes("card") ? "" : String(value ?? "").slice(0, 300);
+      return { field, value: shown, location, issue, description };
+    });
+  throw new PayPalError(malformed.length > 0 ? 400 : 422, details);
+}

@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { isWebUrl } from "../../kit/page.ts";
+import { decimalsOf, isCurrency, type Money, minor, money } from "../money.ts";
+
+export const none = z.object({});
+export const text = (max: number): z.ZodString => z.string().min(1).max(max);
+export const optionalText = (max: number): z.ZodOptional<z.ZodString> => z.string().max(max).optional();
+export const email = z
+  .string()
+  .max(254)
+  .regex(/^[^@\s]+@[^@\s]+$/);
+export const webUrl = text(4000).refine(isWebUrl, "Must be an http or https URL.");
+export const date = z.iso.date();
+
+/** PayPal takes a JSON number where it asks for a number as text. */
+export const numeral = (pattern: RegExp): z.ZodType<string> =>
+  z.union([z.string(), z.number()]).transform(String).pipe(z.string().regex(pattern));
+
+export const decimal = numeral(/^-?(\d{1,25}|\d{0,25}\.\d{1,20})$/);
+export const percentage = numeral(/^(100(\.0{1,6})?|\d{1,2}(\.\d{1,6})?)$/);
+export const flag = z.stringbool().default(false);
+
+/** A time, as milliseconds. */
+export const instant = z
+  .string()
+  .regex(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+ -]\d\d:?\d\d)$/)
+  .transform((given) => Date.parse(given.replace(" ", "+")))
+  .refine((parsed) => parsed >= 0, "Must be a real time, from 1970 on.");
+
+export const commaList = z.string().transform((given) => given.split(",").map((item) => item.trim()));
+
+export const moneyFields = { currency_code: z.string().length(3), value: decimal };
+
+/** Checks an amount against its currency, and writes it with that currency's decimals. */
+export function exact<T extends Money>(given: T, check: z.core.$RefinementCtx, lowest: bigint | null = 0n): T {
+  const refuse = (field: string, issue: string, message: string): T => {
+    check.addIssue({ code: "custom", path: [field], message, params: { issue } });
+    return given;
+  };
+  const currency_code = given.currency_code.toUpperCase();
+  if (!isCurrency(currency_code))
+    return refuse("currency_code", "CURRENCY_NOT_SUPPORTED", "PayPal does not take this currency.");
+  const places = decimalsOf(currency_code);
+  const fraction = given.value.split(".")[1] ?? "";
+  if (places === 0 && /[1-9]/.test(fraction))
+    return refuse("value", "DECIMALS_NOT_SUPPORTED", "This currency has no decimals.");
+  if (fraction.length > 2)
+    return refuse("value", "DECIMAL_PRECISION", "An amount may have two decimal places at most.");
+  const units = minor({ currency_code, value: given.value });
+  if (units >= 10n ** BigInt(15 + places)) return refuse("value", "MAX_VALUE_EXCEEDED", "The amount is too large.");
+  if (lowest === 1n && units < 1n) return refuse("value", "CANNOT_BE_ZERO_OR_NEGATIVE", "Must be greater than zero.");
+  if (lowest === 0n && units < 0n) return refuse("value", "CANNOT_BE_NEGATIVE", "Must be zero or more.");
+  return { ...given, ...money(units, currency_code) };
+}
+
+export const amount = z.object(moneyFields).transform((given, check) => exact(given, check));
+export const positiveAmount = z.object(moneyFields).transform((given, check) => exact(given, check, 1n));
+export const signedAmount = z.object(moneyFields).transform((given, check) => exact(given, check, null));
+
+export const name = z.object({ given_name: optionalText(140), surname: optionalText(140) });
+
+export const address = z.object({
+  address_line_1: optionalText(300),
+  address_line_2: optionalText(300),
+  admin_area_2: optionalText(120),
+  admin_area_1: optionalText(300),
+  postal_code: optionalText(60),
+  country_code: z.string().regex(/^([A-Z]{2}|C2)$/),
+});
+
+export const shipping = z.object({
+  type: z.enum(["SHIPPING", "PICKUP_IN_PERSON", "PICKUP_IN_STORE", "PICKUP_FROM_PERSON"]).optional(),
+  name: z.object({ full_name: optionalText(300) }).optional(),
+  address: address.optional(),
+});
+
+export const payee = z.object({ email_address: email.optional(), merchant_id: text(13).optional() });
+export const platformFees = z.array(z.object({ amount, payee: payee.optional() })).max(1);
+
+export type Name = z.output<typeof name>;
+export type Address = z.output<typeof address>;
+export type Payee = z.output<typeof payee>;
+export type PlatformFee = z.output<typeof platformFees>[number];

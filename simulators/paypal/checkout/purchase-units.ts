@@ -1,0 +1,133 @@
+import { z } from "zod";
+import { type Context, isRecord, unsupported } from "../../../world/index.ts";
+import { unitPointer } from "../api/input.ts";
+import { reject } from "../api/issues.ts";
+import {
+  amount,
+  exact,
+  moneyFields,
+  numeral,
+  optionalText,
+  type Payee,
+  payee,
+  platformFees,
+  shipping,
+  text,
+} from "../api/params.ts";
+import { minor, sum, total } from "../money.ts";
+import { MERCHANT } from "../profile.ts";
+
+const breakdown = z
+  .object({
+    item_total: amount,
+    shipping: amount,
+    handling: amount,
+    tax_total: amount,
+    insurance: amount,
+    shipping_discount: amount,
+    discount: amount,
+  })
+  .partial();
+
+const item = z.object({
+  name: text(127),
+  unit_amount: amount,
+  tax: amount.optional(),
+  quantity: numeral(/^[1-9]\d{0,9}$/),
+  description: optionalText(2048),
+  sku: optionalText(127),
+  url: optionalText(2048),
+  image_url: optionalText(2048),
+  upc: z.object({ type: text(5), code: text(17) }).optional(),
+  category: z.enum(["DIGITAL_GOODS", "PHYSICAL_GOODS", "DONATION"]).optional(),
+});
+
+const purchaseUnit = z.object({
+  reference_id: text(256).optional(),
+  amount: z
+    .object({ ...moneyFields, breakdown: breakdown.optional() })
+    .transform((given, check) => exact(given, check, 1n)),
+  payee: payee.optional(),
+  payment_instruction: z
+    .object({ platform_fees: platformFees.optional(), disbursement_mode: z.enum(["INSTANT", "DELAYED"]).optional() })
+    .optional(),
+  description: text(127).optional(),
+  custom_id: text(255).optional(),
+  invoice_id: text(127).optional(),
+  soft_descriptor: text(1000)
+    .transform((given) => given.slice(0, 22))
+    .optional(),
+  items: z.array(item).max(1000).optional(),
+  shipping: shipping.extend({ options: z.array(z.unknown()).optional() }).optional(),
+});
+
+export const orderFields = {
+  intent: z.enum(["CAPTURE", "AUTHORIZE"]),
+  purchase_units: z.array(purchaseUnit).min(1).max(10),
+};
+
+type GivenUnit = z.output<typeof purchaseUnit>;
+export type PurchaseUnit = GivenUnit & { reference_id: string; payee: Payee };
+
+const NEED_POSTAL_CODES = ["US", "CA", "GB", "AU", "DE", "FR", "IT", "ES", "NL", "JP", "MX", "BR"];
+
+/** Every currency that is named anywhere in a value. */
+export function currenciesIn(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(currenciesIn);
+  if (!isRecord(value)) return [];
+  const inner = Object.values(value).flatMap(currenciesIn);
+  return typeof value.currency_code === "string" ? [value.currency_code, ...inner] : inner;
+}
+
+export const isMerchant = ({ merchant_id, email_address }: Payee): boolean =>
+  merchant_id
+    ? merchant_id === MERCHANT.merchant_id
+    : [undefined, MERCHANT.email_address].includes(email_address?.toLowerCase());
+
+export const resolved = (given: Payee = {}): Payee => (isMerchant(given) ? MERCHANT : given);
+
+function checkSums({ reference_id, amount, items = [], payment_instruction }: GivenUnit): void {
+  const at = `${unitPointer(reference_id)}/amount`;
+  const parts = amount.breakdown;
+  const overItems = (field: "unit_amount" | "tax"): bigint =>
+    sum(items.map((line) => minor(line[field]) * BigInt(line.quantity)));
+  if (items.length > 0) {
+    if (!parts?.item_total) reject("ITEM_TOTAL_REQUIRED", `${at}/breakdown/item_total`);
+    if (minor(parts.item_total) !== overItems("unit_amount"))
+      reject("ITEM_TOTAL_MISMATCH", `${at}/breakdown/item_total/value`);
+  }
+  if (items.some(({ tax }) => tax)) {
+    if (!parts?.tax_total) reject("TAX_TOTAL_REQUIRED", `${at}/breakdown/tax_total`);
+    if (minor(parts.tax_total) !== overItems("tax")) reject("TAX_TOTAL_MISMATCH", `${at}/breakdown/tax_total/value`);
+  }
+  if (parts) {
+    const charges = total([parts.item_total, parts.tax_total, parts.shipping, parts.handling, parts.insurance]);
+    if (charges - total([parts.discount, parts.shipping_discount]) !== minor(amount))
+      reject("AMOUNT_MISMATCH", `${at}/value`);
+  }
+  if (minor(payment_instruction?.platform_fees?.[0]?.amount) > minor(amount)) reject("INVALID_PLATFORM_FEES_AMOUNT");
+}
+
+function checkShipping(context: Context, { reference_id, shipping }: GivenUnit): void {
+  if (shipping?.options) unsupported(context, "shipping options");
+  const at = `${unitPointer(reference_id)}/shipping/address`;
+  if (!shipping?.address || !NEED_POSTAL_CODES.includes(shipping.address.country_code)) return;
+  if (!shipping.address.postal_code) reject("POSTAL_CODE_REQUIRED", `${at}/postal_code`);
+  if (!shipping.address.admin_area_2) reject("CITY_REQUIRED", `${at}/admin_area_2`);
+}
+
+/** Applies the rules that span fields, and fills in each unit's reference id and payee. */
+export function checkedUnits(context: Context, intent: string, units: GivenUnit[]): PurchaseUnit[] {
+  if (units.length > 1) {
+    if (intent === "AUTHORIZE") reject("UNSUPPORTED_INTENT", "/intent");
+    if (units.some((unit) => !unit.reference_id)) reject("REFERENCE_ID_REQUIRED");
+    if (new Set(units.map((unit) => unit.reference_id)).size < units.length) reject("DUPLICATE_REFERENCE_ID");
+  }
+  if (new Set(currenciesIn(units)).size > 1) reject("MULTI_CURRENCY_ORDER");
+  return units.map((unit) => {
+    checkSums(unit);
+    checkShipping(context, unit);
+    if (unit.payment_instruction?.disbursement_mode === "DELAYED") unsupported(context, "delayed disbursement");
+    return { ...unit, reference_id: unit.reference_id ?? "default", payee: resolved(unit.payee) };
+  });
+}

@@ -1,0 +1,26 @@
+import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
+import { COMPANY } from "../kit/company.ts";
+
+export const MERCHANT = { email_address: `payments@${COMPANY.domain}`, merchant_id: "FERNH7LL4LABS" };
+export const TOKEN_PREFIX = "A21AA";
+
+const token = issueCredential(TOKEN_PREFIX, "paypal");
+
+export const paypalProfile: ServiceProfile = {
+  name: "paypal",
+  title: "PayPal",
+  hosts: ["api-m.sandbox.paypal.com", "api.sandbox.paypal.com", "api-m.paypal.com", "api.paypal.com"],
+  keyPattern: /^A21A/,
+  connection: {
+    token,
+    headers: { authorization: `Bearer ${token}` },
+    env: {
+      PAYPAL_BASE_URL: SELF,
+      PAYPAL_CLIENT_ID: issueCredential("Ac", "paypal", "client"),
+      PAYPAL_CLIENT_SECRET: issueCredential("Es", "paypal", "secret"),
+      PAYPAL_MERCHANT_ID: MERCHANT.merchant_id,
+      PAYPAL_MERCHANT_EMAIL: MERCHANT.email_address,
+    },
+  },
+  load: async () => (await import("./index.ts")).paypal,
+};

@@ -1,0 +1,200 @@
+import { z } from "zod";
+import { type Context, HOUR, type Operation } from "../../../world/index.ts";
+import { invalid, notFound } from "../api/errors.ts";
+import { check } from "../api/input.ts";
+import { reject } from "../api/issues.ts";
+import { Answer, type Call, operation } from "../api/operation.ts";
+import { none } from "../api/params.ts";
+import { patched, patches } from "../api/patch.ts";
+import { authorize } from "../checkout/authorizations.ts";
+import { takePayment } from "../checkout/captures.ts";
+import { orderView, preferredOrder } from "../checkout/order-views.ts";
+import { experience, fundingOf, instrumentOf, type PaymentSource, paymentSource } from "../checkout/payment-sources.ts";
+import { checkedUnits, orderFields } from "../checkout/purchase-units.ts";
+import { fullName } from "../payers.ts";
+import {
+  authorizations,
+  captures,
+  newTransactionId,
+  type Order,
+  orders,
+  type Payer,
+  schema,
+  stamp,
+  stamps,
+} from "../records.ts";
+import { emit } from "../webhooks.ts";
+import { saveInstrument } from "./vault.ts";
+
+/** How long an order waits for its buyer, and then for its merchant. */
+const LIFE = 3 * HOUR;
+const PATCHABLE =
+  /^\/(intent|purchase_units\/@(\/(amount|items|custom_id|description|invoice_id|soft_descriptor|payee\/email_address|shipping\/(name|address|type|options)|payment_instruction(\/(platform_fees|disbursement_mode))?))?)$/;
+
+const expiry = schema.job("expire_order", (context, id) => void orders.delete(context, id));
+
+export const findOrder = (context: Context, id: string): Order => orders.get(context, id) ?? notFound("order_id", id);
+
+const current = (context: Context, id: string, call: Call): object =>
+  preferredOrder(context, findOrder(context, id), call);
+
+function refuseIfCompleted({ status, intent }: Order): void {
+  if (status === "COMPLETED") reject(intent === "CAPTURE" ? "ORDER_ALREADY_CAPTURED" : "ORDER_ALREADY_AUTHORIZED");
+}
+
+function withSource(context: Context, order: Order, source: PaymentSource): Order {
+  const _instrument = instrumentOf(context, source);
+  const { vault, customer = {} } = (source.card ?? source.paypal)?.attributes ?? {};
+  return {
+    ...order,
+    status: _instrument ? "APPROVED" : "PAYER_ACTION_REQUIRED",
+    _instrument,
+    _experience: { ...order._experience, ...source.paypal?.experience_context },
+    _vault: vault?.store_in_vault ? customer : order._vault,
+  };
+}
+
+export function approveOrder(context: Context, order: Order, payer: Payer): object {
+  refuseIfCompleted(order);
+  const fromFile = { name: { full_name: fullName(payer) }, address: payer.address };
+  const ships = order._experience.shipping_preference !== "NO_SHIPPING";
+  const approved = orders.put(context, {
+    ...order,
+    status: "APPROVED",
+    purchase_units: order.purchase_units.map((unit) =>
+      ships ? { ...unit, shipping: { ...fromFile, ...unit.shipping } } : unit,
+    ),
+    _instrument: { payer: payer.id },
+  });
+  expiry.schedule(context, order.id, context.now + LIFE);
+  const view = orderView(context, approved);
+  emit(context, "CHECKOUT.ORDER", "APPROVED", view);
+  return view;
+}
+
+/** A declined PayPal account is an error, after which the buyer may approve again. A declined card completes the order. */
+function complete(context: Context, order: Order): Order {
+  const _instrument = order._instrument ?? reject("ORDER_NOT_APPROVED");
+  const declined = fundingOf(context, _instrument) === "declined";
+  if (declined && _instrument.payer) reject("INSTRUMENT_DECLINED");
+  for (const { reference_id, amount, invoice_id, custom_id, payee, payment_instruction } of order.purchase_units) {
+    if (
+      invoice_id &&
+      (captures.find(context, "invoice", invoice_id) ?? authorizations.find(context, "invoice", invoice_id))
+    ) {
+      reject("DUPLICATE_INVOICE_ID");
+    }
+    const payment = {
+      amount: { currency_code: amount.currency_code, value: amount.value },
+      invoice_id,
+      custom_id,
+      payee,
+      supplementary_data: { related_ids: { order_id: order.id } },
+      _instrument,
+      _unit: reference_id,
+      _platformFees: payment_instruction?.platform_fees,
+    };
+    if (order.intent === "AUTHORIZE") authorize(context, payment);
+    else takePayment(context, { ...payment, final_capture: true, disbursement_mode: payment_instruction && "INSTANT" });
+  }
+  expiry.cancel(context, order.id);
+  const _tokenId = order._vault && !declined ? saveInstrument(context, _instrument, order._vault).id : undefined;
+  return orders.put(context, { ...order, status: "COMPLETED", update_time: stamp(context.now), _tokenId });
+}
+
+const completion = (id: string, intent: Order["intent"]): Operation =>
+  operation(
+    id,
+    `POST /v2/checkout/orders/{id}/${intent.toLowerCase()}`,
+    z.object({ payment_source: paymentSource.optional() }),
+    (context, { payment_source }, call) => {
+      const order = findOrder(context, call.id);
+      if (order.intent !== intent) reject("ACTION_DOES_NOT_MATCH_INTENT");
+      refuseIfCompleted(order);
+      const paying = payment_source ? withSource(context, order, payment_source) : order;
+      return preferredOrder(
+        context,
+        complete(context, { ...paying, _instrument: paying._instrument ?? order._instrument }),
+        call,
+      );
+    },
+    { status: 201, current },
+  );
+
+export const orderOperations = [
+  operation(
+    "orders.createOrder",
+    "POST /v2/checkout/orders",
+    z.object({ ...orderFields, payment_source: paymentSource.optional(), application_context: experience.default({}) }),
+    (context, { intent, purchase_units, payment_source, application_context }, call) => {
+      const created: Order = {
+        id: newTransactionId(context, "orders"),
+        intent,
+        status: "CREATED",
+        purchase_units: checkedUnits(context, intent, purchase_units),
+        ...stamps(context),
+        _experience: application_context,
+      };
+      const order = payment_source ? withSource(context, created, payment_source) : created;
+      if (
+        order._experience.shipping_preference === "SET_PROVIDED_ADDRESS" &&
+        !purchase_units.every((unit) => unit.shipping?.address)
+      ) {
+        reject("SHIPPING_ADDRESS_INVALID");
+      }
+      if (order._instrument) {
+        if (!call.request.headers["paypal-request-id"]) {
+          invalid(
+            "PayPal-Request-Id",
+            "An order that is paid as it is created needs this header.",
+            "PAYPAL_REQUEST_ID_REQUIRED",
+          );
+        }
+        return preferredOrder(context, complete(context, order), call);
+      }
+      expiry.schedule(context, order.id, context.now + LIFE);
+      return new Answer(payment_source ? 200 : 201, preferredOrder(context, orders.put(context, order), call));
+    },
+    { status: 201, current },
+  ),
+
+  operation("orders.getOrder", "GET /v2/checkout/orders/{id}", none, (context, _, { id }) =>
+    orderView(context, findOrder(context, id)),
+  ),
+
+  operation("orders.patchOrder", "PATCH /v2/checkout/orders/{id}", patches, (context, changes, { id }) => {
+    const order = findOrder(context, id);
+    if (order.status === "COMPLETED") reject("ORDER_ALREADY_COMPLETED");
+    const { intent, purchase_units } = check(
+      z.object(orderFields),
+      patched(order, changes, PATCHABLE, "FIELD_NOT_PATCHABLE"),
+    );
+    orders.put(context, {
+      ...order,
+      intent,
+      purchase_units: checkedUnits(context, intent, purchase_units),
+      update_time: stamp(context.now),
+    });
+  }),
+
+  operation(
+    "orders.confirmOrder",
+    "POST /v2/checkout/orders/{id}/confirm-payment-source",
+    z.object({ payment_source: paymentSource, application_context: experience.optional() }),
+    (context, { payment_source, application_context }, call) => {
+      const order = findOrder(context, call.id);
+      refuseIfCompleted(order);
+      if (order._instrument?.payer) reject("PAYMENT_ALREADY_APPROVED");
+      const confirmed = withSource(
+        context,
+        { ...order, _experience: { ...order._experience, ...application_context } },
+        payment_source,
+      );
+      if (confirmed._instrument) emit(context, "CHECKOUT.ORDER", "APPROVED", orderView(context, confirmed));
+      return preferredOrder(context, orders.put(context, confirmed), call);
+    },
+  ),
+
+  completion("orders.authorizeOrder", "AUTHORIZE"),
+  completion("orders.captureOrder", "CAPTURE"),
+];

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import type { Context } from "../../../world/index.ts";
+import { invalid, notFound, unprocessable } from "../api/errors.ts";
+import { check } from "../api/input.ts";
+import { Answer, operation } from "../api/operation.ts";
+import { numeral, text } from "../api/params.ts";
+import { patched, patches } from "../api/patch.ts";
+import { orderView } from "../checkout/order-views.ts";
+import { captures, type Order, stamp, stamps, type Tracker, trackers } from "../records.ts";
+import { findOrder } from "./orders.ts";
+
+const items = z
+  .array(
+    z
+      .object({
+        name: text(127),
+        quantity: numeral(/^[1-9]\d{0,9}$/),
+        sku: text(127),
+        url: text(2048),
+        image_url: text(2048),
+      })
+      .partial(),
+  )
+  .optional();
+
+function save(context: Context, order: Order, tracker: Tracker): void {
+  const sold = order.purchase_units.flatMap((unit) => unit.items ?? []).map(({ sku }) => sku);
+  if (tracker.items?.some(({ sku }) => sku && !sold.includes(sku)))
+    unprocessable("ITEM_SKU_MISMATCH", "The order has no item with this sku.");
+  trackers.put(context, tracker);
+}
+
+export const trackerOperations = [
+  operation(
+    "orders.createOrderTracking",
+    "POST /v2/checkout/orders/{id}/track",
+    z.object({
+      capture_id: text(50),
+      tracking_number: text(64),
+      carrier: text(64),
+      carrier_name_other: text(64).optional(),
+      items,
+    }),
+    (context, params, call) => {
+      const order = findOrder(context, call.id);
+      const capture = captures.get(context, params.capture_id);
+      if (capture?.supplementary_data?.related_ids.order_id !== order.id) {
+        unprocessable("CAPTURE_ID_NOT_FOUND", "The order has no such capture.", "/capture_id");
+      }
+      if (capture.status === "DECLINED")
+        unprocessable("CAPTURE_STATUS_NOT_VALID", "The capture was declined.", "/capture_id");
+      if (params.carrier === "OTHER" && !params.carrier_name_other) {
+        invalid("/carrier_name_other", "The carrier OTHER needs a name.", "MISSING_REQUIRED_PARAMETER");
+      }
+      const id = `${capture.id}-${params.tracking_number}`;
+      const isNew = !trackers.get(context, id);
+      if (isNew) save(context, order, { id, order_id: order.id, ...params, status: "SHIPPED", ...stamps(context) });
+      return new Answer(isNew ? 201 : 200, orderView(context, order));
+    },
+  ),
+
+  operation(
+    "orders.updateOrderTracking",
+    "PATCH /v2/checkout/orders/{id}/trackers/{tracker_id}",
+    patches,
+    (context, changes, call) => {
+      const order = findOrder(context, call.id);
+      const { tracker_id = "" } = call.request.pathParams;
+      const tracker = trackers.get(context, tracker_id);
+      if (tracker?.order_id !== order.id) notFound("tracker_id", tracker_id);
+      const fields = check(
+        z.object({ status: z.enum(["SHIPPED", "CANCELLED"]), items }),
+        patched(tracker, changes, /^\/(status|items|notify_payer)$/, "FIELD_NOT_PATCHABLE"),
+      );
+      save(context, order, { ...tracker, ...fields, update_time: stamp(context.now) });
+    },
+  ),
+];

@@ -1,0 +1,32 @@
+import type { ReplayAdapter } from "../../client/fidelity/replay/adapter.ts";
+import { idsSent } from "../../client/fidelity/replay/blocked.ts";
+import { instantOf } from "../../client/fidelity/replay/times.ts";
+import { jsonOf, pathOf } from "../../client/fidelity/traffic.ts";
+import { toBase64 } from "../../world/bytes.ts";
+import { valueAt } from "../../world/json.ts";
+
+const ids = /(BA?-|)[0-9A-Z]{17}/;
+const PLATFORM = "purchase_units.0.payment_instruction.platform_fees.0.payee.email_address";
+
+export const replay: ReplayAdapter = {
+  ids,
+  idFields: ["merchant_id"],
+  linkHosts: ["www.sandbox.paypal.com"],
+  madeAt: (object) => instantOf(object.create_time),
+  // A seller's integration is made when the seller signs up with the platform.
+  needs: (exchange) => [
+    ...idsSent(exchange, ids),
+    ...(/\/merchant-integrations\/(\w+)$/.exec(pathOf(exchange.request))?.slice(1) ?? []),
+  ],
+  // PayPal answers a repeated PayPal-Request-Id with 200 and the order that the first call made.
+  isRead: ({ request, response }) =>
+    request.method === "GET" || (response.status === 200 && "paypal-request-id" in request.headers),
+  async prepare({ world, scenario, alias }) {
+    // A platform's fees go to its own account.
+    for (const { request } of scenario) alias(valueAt(jsonOf(request), PLATFORM), world.env.PAYPAL_MERCHANT_EMAIL);
+  },
+  before: ({ world: { env } }, { request }) =>
+    pathOf(request) === "/v1/oauth2/token"
+      ? { authorization: `Basic ${toBase64(`${env.PAYPAL_CLIENT_ID}:${env.PAYPAL_CLIENT_SECRET}`)}` }
+      : undefined,
+};
