@@ -102,6 +102,8 @@ export class TypeReader {
     const { Object: objectFlag } = this.compiler.TypeFlags;
     const scalar = type.types.find((part) => !(part.flags & objectFlag));
     if (scalar) return this.shape(scalar);
+    const item = type.types.every((part) => this.checker.isArrayLikeType(part)) && type.getNumberIndexType();
+    if (item) return { items: this.shape(item) };
     const [first, ...others] = type.types.filter((part) => part.getStringIndexType() || this.#properties(part).length);
     return first && others.length === 0 ? this.shape(first) : this.#named(type, () => this.#object(type));
   }
