@@ -18,6 +18,7 @@ import { forkOperations } from "./resources/forks.ts";
 import { gistOperations } from "./resources/gists.ts";
 import { gitDataOperations } from "./resources/git-data.ts";
 import { hookOperations } from "./resources/hooks.ts";
+import { issueImportOperations } from "./resources/issue-imports.ts";
 import { issueOperations } from "./resources/issues.ts";
 import { keyOperations } from "./resources/keys.ts";
 import { labelOperations } from "./resources/labels.ts";
@@ -63,6 +64,7 @@ const operations = [
   ...gistOperations,
   ...gitDataOperations,
   ...hookOperations,
+  ...issueImportOperations,
   ...issueOperations,
   ...keyOperations,
   ...labelOperations,

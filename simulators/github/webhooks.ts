@@ -12,6 +12,7 @@ export const EVENT_TYPES = [
   "commit_comment",
   "create",
   "delete",
+  "deploy_key",
   "deployment",
   "deployment_status",
   "fork",
@@ -24,6 +25,7 @@ export const EVENT_TYPES = [
   "milestone",
   "organization",
   "ping",
+  "public",
   "pull_request",
   "pull_request_review",
   "pull_request_review_comment",
@@ -57,11 +59,13 @@ export const webhooks: WebhookScheme = {
   sign({ endpoint: { id, secret, settings }, event, body: payload }) {
     const asForm = settings?.contentType === "form";
     const body = asForm ? new URLSearchParams({ payload }).toString() : payload;
+    const [targetType = "integration", targetId = id] = settings?.scope?.split("/") ?? [];
     const headers: HeaderMap = {
       ...eventHeaders(event),
       "content-type": asForm ? "application/x-www-form-urlencoded" : "application/json",
       "x-github-hook-id": id,
-      "x-github-hook-installation-target-type": settings?.scope?.split("/")[0] ?? "integration",
+      "x-github-hook-installation-target-type": targetType,
+      "x-github-hook-installation-target-id": targetId,
     };
     if (secret) {
       headers["x-hub-signature"] = `sha1=${bytesToHex(hmac(sha1, utf8(secret), utf8(body)))}`;

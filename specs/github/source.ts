@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ContractSource } from "../../client/fidelity/contract/contract.ts";
+import { type ContractSource, contractText } from "../../client/fidelity/contract/contract.ts";
 import { fromOpenApi } from "../../client/fidelity/contract/from-openapi.ts";
+import { readWebhookTypes } from "./webhook-types.ts";
 
 const DESCRIPTION = "generated/api.github.com.json";
+const WEBHOOK_TYPES = "@octokit/openapi-webhooks-types";
 
 /** Octokit's name for `pulls/list-files` is `pulls.listFiles`. */
 const idOf = (operationId: string): string =>
@@ -13,10 +15,16 @@ export const source: ContractSource = {
   package: "@octokit/openapi",
   version: "24.0.0",
   files: [DESCRIPTION],
-  otherMedia: /vnd\.github[\w.]*\.(raw|diff|patch|sha|html|object)\b|octet-stream/,
+  otherMedia: /vnd\.github[\w.]*\.(raw|diff|patch|sha|html|text|object)\b|octet-stream/,
   read: async (folder) => ({
     // The description's own error schemas require nothing, so they would pass any object.
     error: { fields: { message: "string", "documentation_url?": "string", "status?": "string" }, rest: "unknown" },
     ...fromOpenApi(JSON.parse(await readFile(join(folder, DESCRIPTION), "utf8")), { idOf }),
+  }),
+  generate: async (folderOf) => ({
+    "contract-webhooks.json": contractText({
+      source: WEBHOOK_TYPES,
+      ...(await readWebhookTypes(folderOf(WEBHOOK_TYPES))),
+    }),
   }),
 };

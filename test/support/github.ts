@@ -1,4 +1,5 @@
 import { Octokit } from "@octokit/rest";
+import { auditWebhooks } from "./github-webhooks.ts";
 import { scratchFolder, startProgram } from "./processes.ts";
 import { newWorld } from "./worlds.ts";
 
@@ -36,6 +37,7 @@ export const pluck = (list, path) => list.map((item) => path.split(".").reduce((
 /** A world and its main user's client. In the `empty` preset, it has the repository fernhill/app with a README. */
 export async function newGitHub({ repo = "app", host = newWorld, ...options } = {}) {
   const world = await host({ services: ["github"], ...options });
+  if (host === newWorld) await auditWebhooks(world);
   const defaults = { owner: "fernhill", org: "fernhill", repo };
   const octokit = octokitFor(world);
   const api = withDefaults(octokit, defaults);

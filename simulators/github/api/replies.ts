@@ -14,6 +14,7 @@ import {
 } from "../../../world/index.ts";
 import { GitError } from "../git/objects.ts";
 import { authenticate } from "./auth.ts";
+import { BODY_FORMATS, withBodyFormat } from "./body-formats.ts";
 import type { Call } from "./context.ts";
 import { GitHubError, JSON_TYPE, quotaHeaders } from "./errors.ts";
 import { keepPrefix } from "./paths.ts";
@@ -33,10 +34,19 @@ export const bare = (status: number, headers: HeaderMap = {}): Answer => new Ans
 export const accepts = ({ request }: Call, format: string): boolean =>
   (request.headers.accept ?? "").split(/[,;\s]+/).some((type) => type.replace(/\+json$/, "").endsWith(`.${format}`));
 
+const isJson = (reply: Reply): reply is Reply & { body: string } =>
+  reply.headers["content-type"] === JSON_TYPE["content-type"] && typeof reply.body === "string";
+
 /** Nothing means 204, and an object 200, or 201 after a POST. */
 function replyFor(result: unknown, method: string): Reply {
   if (result instanceof Answer) return result.reply;
   return (result === undefined ? bare(204) : respond(method === "POST" ? 201 : 200, result)).reply;
+}
+
+function inBodyFormat(call: Call, reply: Reply): Reply {
+  const format = BODY_FORMATS.find((each) => accepts(call, each));
+  if (!format || !isJson(reply) || call.request.path === "/graphql") return reply;
+  return { ...reply, body: JSON.stringify(withBodyFormat(call, format, JSON.parse(reply.body))) };
 }
 
 const HOURLY_LIMIT = 5000;
@@ -51,8 +61,7 @@ const SCOPES = "admin:org, admin:org_hook, admin:public_key, admin:repo_hook, de
 
 function withConventions(context: Context, request: ApiRequest, reply: Reply): Reply {
   const random = derive(context, `request/${context.callNumber}`);
-  const isJson = reply.headers["content-type"] === JSON_TYPE["content-type"];
-  const body = isJson && typeof reply.body === "string" ? keepPrefix(request, reply.body) : reply.body;
+  const body = isJson(reply) ? keepPrefix(request, reply.body) : reply.body;
   const headers: HeaderMap = {
     ...quotaHeaders(quotaOf(context)),
     "x-ratelimit-resource": /^\/(graphql|search)\b/.exec(request.path)?.[1] ?? "core",
@@ -83,10 +92,7 @@ export function serve(base: Context, request: ApiRequest, work: (context: Call) 
       query: new URLSearchParams(request.query),
       param: (name: string) => request.pathParams[name] ?? "",
     };
-    reply = replyFor(
-      base.tx.attempt(() => work(call)),
-      request.method,
-    );
+    reply = base.tx.attempt(() => inBodyFormat(call, replyFor(work(call), request.method)));
     if (context.actor.type === "User" && context.actor.id > 0) reply.headers["x-oauth-scopes"] = SCOPES;
   } catch (error) {
     const refusal = error instanceof GitError ? new GitHubError(422, error.message) : error;

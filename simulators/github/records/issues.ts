@@ -208,3 +208,24 @@ export const reactions = owned(
     indexes: { repo, subject: ({ _repo, subject }) => `${_repo}/${subject}` },
   }),
 );
+
+export interface IssueImport extends InRepo, Stamped {
+  id: number;
+  user: Who;
+  status: "pending" | "imported" | "failed";
+  issue_number?: number;
+  errors?: object[];
+  _given: {
+    issue: Partial<Record<"created_at" | "updated_at" | "closed_at", string | undefined>> & {
+      title: string;
+      body: string;
+      closed?: boolean | undefined;
+      labels?: string[] | undefined;
+      assignee?: string | null | undefined;
+      milestone?: number | null | undefined;
+    };
+    comments: { body: string; created_at?: string | undefined }[];
+  };
+}
+
+export const issueImports = owned(schema.collection<IssueImport, "repo">("issue_imports", { indexes: { repo } }));

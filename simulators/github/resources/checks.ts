@@ -44,9 +44,11 @@ export const latestRuns = (runs: CheckRun[]): CheckRun[] =>
 export const runsIn = (context: Context, suite: number): CheckRun[] =>
   checkRuns.all(context, { where: ["suite", suite] });
 
-function suiteView(context: RepoContext, suite: CheckSuite): object {
+const suiteUrl = (suite: CheckSuite): string => apiUrl(suite, `/check-suites/${suite.id}`);
+
+function suiteSummary(context: RepoContext, suite: CheckSuite): object {
   const { id, head_branch, head_sha, status, conclusion, created_at, updated_at } = suite;
-  const [url, commit] = [apiUrl(suite, `/check-suites/${id}`), context.git.commit(head_sha)];
+  const commit = context.git.commit(head_sha);
   return {
     id,
     node_id: nodeId("CS", id),
@@ -54,21 +56,31 @@ function suiteView(context: RepoContext, suite: CheckSuite): object {
     head_sha,
     status,
     conclusion,
-    url,
+    url: suiteUrl(suite),
     before: commit.parents[0] ?? NO_SHA,
     after: head_sha,
     pull_requests: pullsHeadedBy(context, head_sha),
     app: appView(apps.require(context, suite.app_id)),
     created_at,
     updated_at,
-    rerequestable: true,
-    runs_rerequestable: true,
-    latest_check_runs_count: latestRuns(runsIn(context, id)).length,
-    check_runs_url: `${url}/check-runs`,
-    head_commit: pushedCommitView(commit),
-    repository: repoSummary(context.repo),
   };
 }
+
+function suiteDetails(context: RepoContext, suite: CheckSuite): object {
+  return {
+    ...suiteSummary(context, suite),
+    rerequestable: true,
+    runs_rerequestable: true,
+    latest_check_runs_count: latestRuns(runsIn(context, suite.id)).length,
+    check_runs_url: `${suiteUrl(suite)}/check-runs`,
+    head_commit: pushedCommitView(context.git.commit(suite.head_sha)),
+  };
+}
+
+const suiteView = (context: RepoContext, suite: CheckSuite): object => ({
+  ...suiteDetails(context, suite),
+  repository: repoSummary(context.repo),
+});
 
 function checkRunView(context: RepoContext, run: CheckRun): object {
   const { id, head_sha, external_id, status, conclusion, started_at, completed_at } = run;
@@ -98,13 +110,13 @@ function announceRun(context: RepoContext, run: CheckRun, action: string): void 
     action,
     check_run: {
       ...checkRunView(context, run),
-      check_suite: suiteView(context, checkSuites.require(context, run.check_suite_id)),
+      check_suite: suiteSummary(context, checkSuites.require(context, run.check_suite_id)),
     },
   }));
 }
 
 function announceSuite(context: RepoContext, suite: CheckSuite, action: string): void {
-  emit(context, "check_suite", () => ({ action, check_suite: suiteView(context, suite) }));
+  emit(context, "check_suite", () => ({ action, check_suite: suiteDetails(context, suite) }));
 }
 
 export function createSuite(context: RepoContext, app_id: number, head_sha: string): CheckSuite {

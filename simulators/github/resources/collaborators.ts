@@ -30,6 +30,9 @@ export function collaboratorsOf(context: Context, repo: Repository): Who[] {
   );
 }
 
+/** The older `permission` field knows three roles. */
+const baseRole = (role: Role): Role => (role === "maintain" ? "write" : role === "triage" ? "read" : role);
+
 export function addCollaborator(context: RepoContext, user: Who, role_name: Role): void {
   const id = keyIn(context, user.id);
   const before = collaborators.get(context, id)?.role_name;
@@ -38,7 +41,9 @@ export function addCollaborator(context: RepoContext, user: Who, role_name: Role
     emit(context, "member", () => ({
       action: before ? "edited" : "added",
       member: userView(user),
-      changes: { permission: { from: before, to: role_name } },
+      changes: before
+        ? { permission: { from: before, to: role_name } }
+        : { permission: { to: baseRole(role_name) }, role_name: { to: role_name } },
     }));
 }
 
@@ -112,7 +117,7 @@ export const collaboratorOperations: Operation[] = [
     requirePush(context, "collaborator permission");
     const user = findUser(context, context.param("username")) ?? notFound(`${context.param("username")} is not a user`);
     const held = enter({ ...context, actor: user, grant: undefined }, context.repo).role;
-    const permission = held === "maintain" ? "write" : held === "triage" ? "read" : held;
+    const permission = baseRole(held);
     return { permission, user: collaboratorView(context, user, held), role_name: held === "none" ? "" : held };
   }),
   administering(

@@ -5,6 +5,7 @@ import { counted, listOf } from "../api/lists.ts";
 import { operation, recordAt, repoOperations } from "../api/operation.ts";
 import { flag, optional, type Params, paging, text } from "../api/params.ts";
 import { deployKeys, type InRepo, type SshKey, userKeys } from "../records/index.ts";
+import { emit } from "./events.ts";
 import { userAt } from "./users.ts";
 
 /* SSH keys are stored and checked for reuse. Git itself is served over HTTP only. */
@@ -59,14 +60,18 @@ export const keyOperations: Operation[] = [
     })),
   ),
 
-  inRepository("repos.createDeployKey", "POST /keys", "admin", fields, (context, params) =>
-    keyView(context, deployKeys.put(context, { ...newKey(context, params), ...inRepo(context) })),
-  ),
+  inRepository("repos.createDeployKey", "POST /keys", "admin", fields, (context, params) => {
+    const key = keyView(context, deployKeys.put(context, { ...newKey(context, params), ...inRepo(context) }));
+    emit(context, "deploy_key", () => ({ action: "created", key }));
+    return key;
+  }),
   inRepository("repos.getDeployKey", "GET /keys/{key_id}", "admin", {}, (context) =>
     keyView(context, recordAt(context, deployKeys, "key_id")),
   ),
   inRepository("repos.deleteDeployKey", "DELETE /keys/{key_id}", "admin", {}, (context) => {
-    deployKeys.delete(context, recordAt(context, deployKeys, "key_id").id);
+    const key = recordAt(context, deployKeys, "key_id");
+    deployKeys.delete(context, key.id);
+    emit(context, "deploy_key", () => ({ action: "deleted", key: keyView(context, key) }));
   }),
   inRepository("repos.listDeployKeys", "GET /keys", "admin", paging, (context) =>
     listOf(context, counted(context, deployKeys, { where: ["repo", context.repo.id] }), keyView),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Context, type Operation, SELF } from "../../../world/index.ts";
 import { findUser, membershipOf } from "../api/access.ts";
-import { type Call, type GitHubContext, type Schemas, who } from "../api/context.ts";
+import { type Call, type GitHubContext, newId, nodeId, now, type Schemas, who } from "../api/context.ts";
 import { fail, notFound } from "../api/errors.ts";
 import { listOf, passes, sorted } from "../api/lists.ts";
 import { type OrgCall, operation, orgAt, orgOperations } from "../api/operation.ts";
@@ -37,7 +37,7 @@ function membershipView(context: Context, { organization, user, state, role }: M
 function announce(context: GitHubContext, action: string, membership: Membership): void {
   emitInOrg(context, membership.organization, "organization", () => ({
     action,
-    membership: membershipView(context, membership),
+    membership: { ...membershipView(context, membership), organization: undefined },
   }));
 }
 
@@ -56,7 +56,25 @@ export function invite(context: GitHubContext, org: Who, user: Who, role: Member
     state: "pending",
     public: false,
   });
-  emitInOrg(context, org, "organization", () => ({ action: "member_invited", user: userView(user) }));
+  const id = newId(context, "org_invitation");
+  emitInOrg(context, org, "organization", () => ({
+    action: "member_invited",
+    user: userView(user),
+    invitation: {
+      id,
+      node_id: nodeId("OI", id),
+      login: user.login,
+      email: null,
+      role: role === "admin" ? role : "direct_member",
+      created_at: now(context),
+      failed_at: null,
+      failed_reason: null,
+      inviter: userView(context.actor),
+      team_count: 0,
+      invitation_teams_url: `${SELF}/organizations/${org.id}/invitations/${id}/teams`,
+      invitation_source: "member",
+    },
+  }));
   return membership;
 }
 

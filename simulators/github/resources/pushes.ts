@@ -16,7 +16,8 @@ import { followBranch } from "./pull-sync.ts";
 import { closeByKeywords } from "./references.ts";
 import { branchesOf, branchOf, branchRef, readRef, refProblem, resolve, shortRef, storeRef } from "./refs.ts";
 import { changeRepo } from "./repositories.ts";
-import { repoView } from "./repository-views.ts";
+import { repoView, starCount } from "./repository-views.ts";
+import { userView } from "./users.ts";
 import { startPushWorkflows } from "./workflows.ts";
 
 /* Every change of a ref comes through here, whether from git, the API or a merge. */
@@ -96,6 +97,10 @@ function pushPayload(
   added: Commit[],
 ): object {
   const { git, repo } = context;
+  const others = branchesOf(context).filter(({ name }) => branchRef(name) !== ref);
+  const elsewhere = [...(before ? [before] : []), ...others.map(({ sha }) => sha)];
+  const fresh = new Set(after && added.length > 0 ? commitsBetween(git, elsewhere, after).map(({ sha }) => sha) : []);
+  const base = others.find(({ sha }) => sha === after);
   const view = (commit: Commit): object => {
     const changes = diffTrees(git, parentTree(git, commit), commit.tree).slice(
       0,
@@ -111,7 +116,7 @@ function pushPayload(
       changes.flatMap((change) => (isEdit(change) ? [] : (change[side]?.path ?? [])));
     return {
       ...pushedCommitView(commit),
-      distinct: true,
+      distinct: added.length === 0 || fresh.has(commit.sha),
       url: webUrl(repo, `/commit/${commit.sha}`),
       author: person(commit.author),
       committer: person(commit.committer),
@@ -128,7 +133,7 @@ function pushPayload(
     created: !before,
     deleted: !after,
     forced: Boolean(before && after && !isFastForward(git, before, after)),
-    base_ref: null,
+    base_ref: base ? branchRef(base.name) : null,
     compare: webUrl(repo, `/compare/${(before ?? NO_SHA).slice(0, 12)}...${(after ?? NO_SHA).slice(0, 12)}`),
     commits: added.slice(-COMMITS_IN_PAYLOAD).map(view),
     head_commit: head ? view(head) : null,
@@ -139,6 +144,9 @@ function pushPayload(
       created_at: unixSeconds(Date.parse(repo.created_at)),
       pushed_at: unixSeconds(context.now),
       master_branch: repo.default_branch,
+      owner: { ...userView(repo.owner), name: repo.owner.login, email: null },
+      stargazers: starCount(context, repo),
+      organization: repo.owner.type === "Organization" ? repo.owner.login : undefined,
     },
   };
 }

@@ -50,6 +50,7 @@ import { addCollaborator } from "./collaborators.ts";
 import { environmentScope } from "./deployments.ts";
 import { emit, repoScope } from "./events.ts";
 import { addDefaultLabels } from "./labels.ts";
+import { orgSummary } from "./organizations.ts";
 import { closePullsOn } from "./pull-sync.ts";
 import { moveRef, webCommit } from "./pushes.ts";
 import { branchesOf, branchRef, branchTip } from "./refs.ts";
@@ -83,7 +84,10 @@ const DEFAULTS: RepositorySettings & MergeSettings = {
 };
 
 const settings = optional({
-  description: text.max(350).nullable(),
+  description: text
+    .max(350)
+    .transform((given) => given || null)
+    .nullable(),
   homepage: text.max(255).nullable(),
   private: flag,
   visibility: z.enum(["public", "private", "internal"]),
@@ -269,6 +273,7 @@ function update(context: RepoCall, { name: newName, ...params }: Params<typeof c
   if (edits) announce("edited", edits);
   if (repo.name !== before.name) announce("renamed", { repository: changesOf(before, repo, "name") });
   if (repo.private !== before.private) announce(repo.private ? "privatized" : "publicized");
+  if (before.private && !repo.private) emit(context, "public", () => ({}));
   if (repo.archived !== before.archived) announce(repo.archived ? "archived" : "unarchived");
   return fullRepoView(context, repo);
 }
@@ -337,9 +342,10 @@ export const repositoryOperations: Operation[] = [
       for (const { id } of teamRepositories.all(context, { where: ["repo", context.repo.id] }))
         teamRepositories.delete(context, id);
       moveRepo(context, owner, params.new_name ?? context.repo.name);
+      const org = organizations.get(context, from.id);
       emit(context, "repository", () => ({
         action: "transferred",
-        changes: { owner: { from: { [from.type.toLowerCase()]: userView(from) } } },
+        changes: { owner: { from: org ? { organization: orgSummary(context, org) } : { user: userView(from) } } },
       }));
       return respond(202, listedRepo(context, context.repo));
     },

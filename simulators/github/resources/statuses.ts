@@ -80,6 +80,8 @@ export const statusOperations: Operation[] = [
     });
     emit(context, "status", () => ({
       ...statusSummary(context, status),
+      url: undefined,
+      node_id: undefined,
       sha: commit.sha,
       name: status.repository,
       commit: commitView(context, commit),

@@ -3,6 +3,7 @@ import { createAppAuth } from "@octokit/auth-app";
 import { Webhooks } from "@octokit/webhooks";
 import { expect, test } from "vitest";
 import { newGitHub, octokitFor, pluck, refusal, withDefaults } from "../../support/github.ts";
+import { payloadProblems } from "../../support/github-webhooks.ts";
 import { newReceiver } from "../../support/receiver.ts";
 
 test.each([
@@ -110,4 +111,25 @@ test("an App signs in with its key, and its tokens are bound by permissions, rep
   expect(await refusal(narrow.repos.get())).toMatch(/^401/);
   await app.apps.deleteInstallation();
   expect(await refusal(issue())).toMatch(/^404/);
+});
+
+test("a push tells new commits from those seen on another branch, and a broken payload fails the audit", async () => {
+  const { api, world, openPull, tip } = await newGitHub();
+  const pull = await openPull("fix", "a.txt", "a");
+  const receiver = await newReceiver();
+  await world.webhooks.add({ service: "github", url: receiver.url, events: ["push", "public"] });
+  await api.pulls.merge(pull);
+  await api.git.createRef({ ref: "refs/tags/v1", sha: await tip() });
+  expect((await api.repos.update({ private: true, description: "" })).description).toBeNull();
+  await api.repos.update({ private: false });
+  await world.settle();
+  const payloads = (event) =>
+    receiver.deliveries.filter(({ headers }) => headers["x-github-event"] === event).map(({ json }) => json());
+  const [merge, tag] = ["refs/heads/main", "refs/tags/v1"].map((ref) =>
+    payloads("push").find((push) => push.ref === ref),
+  );
+  expect(pluck(merge.commits, "distinct")).toEqual([false, true]);
+  expect([merge.base_ref, tag.base_ref, tag.repository.owner.name]).toEqual([null, "refs/heads/main", "fernhill"]);
+  expect(payloads("public")).toHaveLength(1);
+  expect(payloadProblems("push", { ...merge, forced: "no" })).toEqual([expect.stringContaining("forced is string")]);
 });

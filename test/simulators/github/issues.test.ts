@@ -156,3 +156,53 @@ test("search honours qualifiers and what the caller may see, and refuses what it
   ]);
   expect((await (await person("sam")).search.issuesAndPullRequests({ q: "is:open" })).total_count).toBe(0);
 });
+
+test("a body comes as HTML or text on request, and Markdown that is not rendered is refused", async () => {
+  const { api } = await newGitHub();
+  const body = "Tom & Jerry\r\nrun `a < b_`\n\n\nin snake_case";
+  const html =
+    '<p dir="auto">Tom &amp; Jerry<br>\nrun <code class="notranslate">a &lt; b_</code></p>\n<p dir="auto">in snake_case</p>';
+  const text = "Tom & Jerry\nrun a < b_\nin snake_case";
+  const bodies = ({ body, body_html, body_text }) => [body, body_html, body_text];
+  const as = (format) => ({ issue_number: 1, mediaType: { format } });
+  expect(bodies(await api.issues.create({ title: "One", body, mediaType: { format: "full" } }))).toEqual([
+    body,
+    html,
+    text,
+  ]);
+  expect(bodies(await api.issues.get(as("html")))).toEqual([undefined, html, undefined]);
+  expect(bodies((await api.issues.listForRepo({ mediaType: { format: "text" } }))[0])).toEqual([
+    undefined,
+    undefined,
+    text,
+  ]);
+  for (const markup of ["**bold**", "- item", "Title\n===", "See #1", "@maya", "<b>", "https://example.com", "_so_"])
+    expect(await refusal(api.issues.createComment({ ...as("html"), body: markup }))).toMatch(/^501 .*html media type/);
+  expect(await api.issues.listComments({ issue_number: 1 })).toEqual([]);
+});
+
+test("an imported issue keeps its dates and comments, and sends no webhook", async () => {
+  const { api, octokit, world } = await newGitHub();
+  const receiver = await newReceiver();
+  await world.webhooks.add({ service: "github", url: receiver.url, events: ["issues", "issue_comment"] });
+  const path = "/repos/fernhill/app/import/issues";
+  const created_at = "2014-03-16T17:15:42Z";
+  const issue = { title: "Old", body: "From Jira", created_at, closed: true, labels: ["bug", "BUG"] };
+  const { data: started } = await octokit.request(`POST ${path}`, { issue, comments: [{ body: "Seen", created_at }] });
+  await octokit.request(`POST ${path}`, { issue: { ...issue, assignee: "nobody" } });
+  expect(started.status).toBe("pending");
+  expect(Math.abs(Date.parse(started.created_at) - (await world.clock.now()))).toBeLessThan(5000);
+  await world.clock.advance("2s");
+  await world.settle();
+
+  expect((await octokit.request(started.url)).data).toMatchObject({
+    status: "imported",
+    issue_url: expect.stringMatching(/issues\/1$/),
+  });
+  expect((await octokit.request(path)).data[1]).toMatchObject({ status: "failed", errors: [{ field: "assignee" }] });
+  expect(await api.issues.listForRepo({ state: "all" })).toMatchObject([
+    { state: "closed", created_at, comments: 1, labels: [{ name: "bug" }] },
+  ]);
+  expect(await api.issues.listComments({ issue_number: 1 })).toMatchObject([{ body: "Seen", created_at }]);
+  expect(receiver.deliveries).toEqual([]);
+});
