@@ -199,6 +199,7 @@ export type Usergroup = NonNullable<Slack.UsergroupsCreateResponse["usergroup"]>
 
 export const usergroups = schema.collection<Usergroup, "name" | "handle">("usergroups", {
   indexes: { name: (group) => group.name?.toLowerCase(), handle: (group) => group.handle || undefined },
+  bookkeeping: ["date_update", "updated_by"],
 });
 
 export const emoji = schema.collection<{ id: string; url: string }>("emoji");

@@ -43,7 +43,7 @@ function kind<T extends Stored, Index extends string = never>(
   type: string,
   name: string,
   indexes?: Record<Index, Key<T>>,
-  options: { kind?: "log" } = {},
+  options: { kind?: "log"; bookkeeping?: string[] } = {},
 ): Kind<T, Index> {
   return new Kind(
     type,
@@ -126,10 +126,15 @@ export const reactions = kind<Linear.Reaction, "subject">("Reaction", "reactions
 export type Labels = Kind<Linear.Label, "name" | "parent">;
 
 const labels = (type: string, name: string): Labels =>
-  kind<Linear.Label, "name" | "parent">(type, name, {
-    name: (label) => label.name.toLowerCase(),
-    parent: (label) => label.parentId,
-  });
+  kind<Linear.Label, "name" | "parent">(
+    type,
+    name,
+    {
+      name: (label) => label.name.toLowerCase(),
+      parent: (label) => label.parentId,
+    },
+    { bookkeeping: ["lastAppliedAt"] },
+  );
 
 export const issueLabels = labels("IssueLabel", "issue_labels");
 export const projectLabels = labels("ProjectLabel", "project_labels");
