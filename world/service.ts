@@ -33,6 +33,8 @@ export interface Operation extends NamedRoute {
   inputSchema?(): Record<string, unknown>;
   /** Not part of the provider's API reference: a hosted page, an upload URL, a git endpoint. */
   auxiliary?: boolean;
+  /** What a tool call sends when the service's main credential is not of the kind that this operation takes. */
+  toolHeaders?: HeaderMap;
   handle(context: Context, request: ApiRequest): Reply | Detour;
 }
 

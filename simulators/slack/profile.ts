@@ -1,6 +1,7 @@
 import { issueCredential, SELF, type ServiceProfile } from "../../world/index.ts";
 
 const botToken = issueCredential("xoxb-", "slack");
+export const OWNER_TOKEN = issueCredential("xoxp-", "slack", "owner");
 
 /** An app has one signing secret, which it needs before it has a URL to register. */
 export const SIGNING_SECRET = "5e1f0c7a9b3d4e68a2c4f6081b7d9e35";
@@ -18,7 +19,7 @@ export const slackProfile: ServiceProfile = {
     env: {
       SLACK_API_URL: `${SELF}/api/`,
       SLACK_BOT_TOKEN: botToken,
-      SLACK_USER_TOKEN: issueCredential("xoxp-", "slack", "owner"),
+      SLACK_USER_TOKEN: OWNER_TOKEN,
       SLACK_APP_TOKEN: issueCredential("xapp-", "slack", "app"),
       SLACK_SIGNING_SECRET: SIGNING_SECRET,
       SLACK_CLIENT_ID: CLIENT_ID,

@@ -65,6 +65,34 @@ test("an agent finds, reads and calls an operation, through faults and into the 
   });
 });
 
+test("search takes everyday words, and a wrong name is never answered with its opposite", async () => {
+  const { use } = await connect((await newWorld()).mcpUrl);
+  for (const [query, wanted] of [
+    ["send a slack message", "slack.chat.postMessage"],
+    ["refund a charge", "stripe.refunds.create"],
+    ["send a letter", "lob.letters.create"],
+    ["place an order on kalshi", "kalshi.createOrderV2"],
+    ["read a slack thread", "slack.conversations.replies"],
+    ["assign a linear issue", "linear.issueUpdate"],
+  ])
+    expect((await use("search_operations", { query, limit: 5 })).text).toContain(`${wanted} `);
+  expect((await use("describe_operation", { operation: "okta.deactivateUser" })).text).toContain(
+    "did you mean okta.userApi.deactivateUser,",
+  );
+  expect(await use("search_operations", { query: "user", service: "slak" })).toEqual({
+    isError: true,
+    text: 'unknown service "slak"; did you mean "slack"?',
+  });
+});
+
+test("a Slack method that no bot may call is called as the owner", async () => {
+  const { use } = await connect((await newWorld({ services: ["slack"], auth: "strict" })).mcpUrl);
+  const slack = async (method, params) =>
+    JSON.parse((await use("call_operation", { operation: `slack.${method}`, params })).text);
+  expect((await slack("chat.postMessage", { channel: "general", text: "Lunch is here" })).message.bot_id).toMatch(/^B/);
+  expect((await slack("search.messages", { query: "lunch" })).messages.total).toBe(1);
+});
+
 test("?tools= gives a tool for each operation, of an uploaded spec too", async () => {
   const { world } = await withShelter(await newWorld());
   const { client, use } = await connect(`${world.mcpUrl}?tools=stripe.refunds.*,shelter.*Pet`);

@@ -108,7 +108,7 @@ export async function callOperation(
     method: operation.method,
     path,
     body: onlyBody ? rest.body : isEmpty ? undefined : rest,
-    headers,
+    headers: { ...operation.toolHeaders, ...headers },
   });
   return resultOf(await session.call(simulator.profile.name, message), simulator);
 }

@@ -13,6 +13,7 @@ import {
   ToolError,
   type ToolResult,
 } from "./operations.ts";
+import { search } from "./search.ts";
 
 export interface Tool {
   name: string;
@@ -45,46 +46,20 @@ function tool<Input extends z.ZodType>(
   };
 }
 
-const wordsOf = (text: string): string[] =>
-  text
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .split(/[^a-z0-9]+/)
-    .filter(Boolean)
-    .map((word) => word.replace(/(?<=\w{3})s$/, ""));
-
-/** Words in the name count most. Among equals the shorter name wins, as the more general operation. */
-function search(operations: NamedOperation[], query: string): NamedOperation[] {
-  const wanted = wordsOf(query);
-  const scored = operations.map((candidate) => {
-    const [name, text] = [wordsOf(candidate.name), wordsOf(describeRoute(candidate.operation))];
-    const hits = wanted.reduce((sum, word) => sum + (name.includes(word) ? 3 : text.includes(word) ? 1 : 0), 0);
-    return { candidate, hits, length: name.length };
-  });
-  return scored
-    .filter(({ hits }) => hits > 0 || wanted.length === 0)
-    .sort((a, b) => b.hits - a.hits || a.length - b.length)
-    .map(({ candidate }) => candidate);
-}
-
 /** Three tools that reach every operation, for agents that cannot hold a thousand. */
 export function compactTools(session: Session): Tool[] {
   const operationName = z.string().max(500).describe("As search_operations gives it, such as stripe.refunds.create");
+  const operationsOf = (service: string): Promise<NamedOperation[]> => {
+    if (session.serviceNames.includes(service)) return operationsMatching(session, [service]);
+    throw new ToolError(unknownName("service", service, session.serviceNames));
+  };
   const find = async (name: string): Promise<NamedOperation> => {
-    const [service = ""] = name.split(".", 1);
-    if (!session.serviceNames.includes(service))
-      throw new ToolError(unknownName("service", service, session.serviceNames));
-    const operations = await operationsMatching(session, [service]);
+    const operations = await operationsOf(name.split(".", 1).join(""));
     const found = operations.find((candidate) => candidate.name === name);
-    if (!found)
-      throw new ToolError(
-        unknownName(
-          "operation",
-          name,
-          operations.map((candidate) => candidate.name),
-        ),
-      );
-    return found;
+    if (found) return found;
+    // By words, since the nearest in spelling to deactivateUser is activateUser.
+    const likely = search(operations, name).slice(0, 3);
+    throw new ToolError(`unknown operation "${name}"; did you mean ${likely.map(({ name }) => name).join(", ")}?`);
   };
   return [
     tool(
@@ -95,8 +70,9 @@ export function compactTools(session: Session): Tool[] {
         service: z.string().optional(),
         limit: z.number().int().min(1).max(200).default(20),
       }),
-      async ({ query, service = "*", limit }) => {
-        const found = search(await operationsMatching(session, [service]), query).slice(0, limit);
+      async ({ query, service, limit }) => {
+        const operations = await (service ? operationsOf(service) : operationsMatching(session, ["*"]));
+        const found = search(operations, query).slice(0, limit);
         return {
           text:
             found.map(({ name, operation }) => `${name}  ${describeRoute(operation)}`).join("\n") ||

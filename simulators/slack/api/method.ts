@@ -9,8 +9,9 @@ import {
   type Reply,
   valueAt,
 } from "../../../world/index.ts";
+import { OWNER_TOKEN } from "../profile.ts";
 import { type Arguments, argumentsOf, check } from "./arguments.ts";
-import { type Acting, authenticate, requireScope } from "./auth.ts";
+import { type Acting, authenticate, requireScope, SCOPES } from "./auth.ts";
 import { answer, fail } from "./errors.ts";
 
 function success(request: ApiRequest, fields: object, headers = {}): Reply {
@@ -33,9 +34,12 @@ export function method<Shape extends z.ZodRawShape>(
   run: (context: Acting, params: z.output<z.ZodObject<Shape>>) => object,
 ): Operation {
   const params = z.object(shape);
+  const mayCall = (type: keyof typeof SCOPES): boolean => scopes.some((scope) => SCOPES[type].includes(scope));
+  const isForPeople = mayCall("user") && !mayCall("bot");
   return {
     ...routeOf(name),
     params,
+    ...(isForPeople && { toolHeaders: { authorization: `Bearer ${OWNER_TOKEN}` } }),
     handle(anonymous, request) {
       const given = argumentsOf(anonymous, request);
       const inForm = typeof given.token === "string" ? given.token : undefined;
