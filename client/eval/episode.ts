@@ -68,7 +68,7 @@ export async function rehearse(worldlet: Worldlet, episode: Episode): Promise<vo
   }
 }
 
-async function begin(
+export async function begin(
   worldlet: Worldlet,
   { task, seed }: Episode,
   timeoutMs: number,

@@ -36,7 +36,7 @@ const taskFile = z.strictObject({
 export type Task = z.output<typeof taskFile> & { id: string; file: string };
 
 function requireKnownReferences({ file, prompt, assertions, variables, session }: Task): void {
-  const named = [session.setup]
+  const named = [session.setup, assertions]
     .flat()
     .flatMap((step) => (isRecord(step) && typeof step.as === "string" ? [step.as] : []));
   const known = [...Object.keys(variables), ...named];

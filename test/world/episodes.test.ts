@@ -71,7 +71,11 @@ describe.each(HOSTS)("episodes (%s)", (_, newHostWorld) => {
         {
           change: "added",
           ...customers,
-          where: { "metadata.plan": { in: ["team"] }, balance: { lt: 0 }, preferred_locales: { contains: "en" } },
+          where: {
+            "metadata.plan": { in: ["team"] },
+            balance: { lt: 0 },
+            preferred_locales: { contains: "en", excludes: "fr" },
+          },
           count: 1,
         },
         { change: "added", ...customers, where: { name: "Ada", balance: -600 }, weight: 2 },
@@ -87,6 +91,27 @@ describe.each(HOSTS)("episodes (%s)", (_, newHostWorld) => {
       record: { name: "Ada" },
       differences: [{ path: "balance", expected: -600, actual: -500 }],
     });
+  });
+
+  test("a check can look for whole words in either of two fields, and for the id of an earlier match", async () => {
+    const world = await newWorld();
+    const { id } = await stripeFor(world).customers.create({ name: "Ada" });
+    await stripeFor(world).products.create({ name: "Kit", metadata: { note: `For ${id}: ENG-12, $1,045.50.` } });
+    const grade = (name, mentions) =>
+      world.check({
+        answer: `Made ${id}.`,
+        assertions: [
+          { change: "added", ...customers, where: { name }, as: "buyer" },
+          { change: "added", service: "stripe", collection: "products", where: { "name|metadata": { mentions } } },
+          { answer: { mentions: "{{buyer.id}}" } },
+        ],
+      });
+    const verdicts = async (...given) => (await grade(...given)).results.map(({ passed }) => passed);
+    expect(await verdicts("Ada", ["{{buyer.id}}", "eng-12", "1,045.50"])).toEqual([true, true, true]);
+    expect(await verdicts("Bo", "{{buyer.id}}")).toEqual([false, false, false]);
+    for (const part of ["ENG-1", "045.50", "1,045", "", ["kit", "ENG-12"]])
+      expect(await verdicts("Ada", part)).toEqual([true, false, true]);
+    await expect(grade("Ada", "{{buyer.idd}}")).rejects.toThrow("the record named buyer has no idd");
   });
 
   test("exclusive fails on collateral damage, and not on events", async () => {

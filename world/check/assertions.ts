@@ -16,7 +16,11 @@ const operatorFields = {
   in: z.array(z.unknown()),
   nin: z.array(z.unknown()),
   contains: z.unknown().describe("Part of a text, or an item of a list. With a list, all of them"),
+  excludes: z.unknown().describe("No such part or item. With a list, none of them"),
   icontains: z.union([z.string(), z.array(z.string())]).describe("The same in any case"),
+  mentions: z
+    .union([comparable, z.array(comparable).min(1)])
+    .describe("Whole words, in any case, in a text or any text inside the value. With a list, all of them"),
   startsWith: z.string(),
   endsWith: z.string(),
   matches: z.string().max(1000).describe("A regular expression, without look-arounds or back-references"),
@@ -27,7 +31,7 @@ const operators = z.strictObject(operatorFields).partial();
 export type Condition = z.output<typeof operators>;
 
 /** A plain value means `eq`. An object always holds operators, so that a misspelt one cannot pass for a field. */
-const condition = z.preprocess((given, check) => {
+export const condition = z.preprocess((given, check) => {
   if (!isRecord(given)) return { eq: given };
   const entries = Object.entries(given).map(([name, operand]) => [name.replace(/^\$/, ""), operand] as const);
   const unknown = entries.find(([name]) => !Object.hasOwn(operatorFields, name));
@@ -39,7 +43,7 @@ const condition = z.preprocess((given, check) => {
   return Object.fromEntries(entries);
 }, operators);
 
-const where = z.record(z.string().min(1).max(500), condition).default({});
+export const where = z.record(z.string().min(1).max(500), condition).default({});
 export type Where = z.output<typeof where>;
 
 const whole = z.number().int().min(0);
@@ -59,6 +63,11 @@ const recordAssertion = z
     change: z.enum(["added", "changed", "removed"]),
     service: z.string(),
     collection: z.string(),
+    as: z
+      .string()
+      .regex(/^[A-Za-z_][\w-]*$/)
+      .optional()
+      .describe("Names the first record that matches, for later assertions to use as {{name.field}}"),
     id: comparable.transform(String).optional(),
     where: where.describe("On the record as it is now, or as it was if it has been removed"),
     from: where.describe("On a changed record as it was"),

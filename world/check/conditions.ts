@@ -20,6 +20,28 @@ function contains(actual: unknown, part: unknown): boolean {
 const lowerCased = (value: unknown): unknown =>
   Array.isArray(value) ? value.map(lowerCased) : typeof value === "string" ? value.toLowerCase() : value;
 
+function textsIn(value: unknown): string[] {
+  if (typeof value === "object" && value) return Object.values(value).flatMap(textsIn);
+  return typeof value === "string" || typeof value === "number" ? [String(value).toLowerCase()] : [];
+}
+
+/** ENG-1 is not mentioned by ENG-12, nor 45 by 45.50 or 1,045. */
+function mentions(texts: string[], phrase: string): boolean {
+  if (phrase === "") return false;
+  const runsInto = (inner: string, next = "", afterNext = ""): boolean =>
+    /[\p{L}\p{N}]/u.test(inner) && (/[\p{L}\p{N}]/u.test(next) || /^\d[.,]\d$/.test(inner + next + afterNext));
+  return texts.some((text) => {
+    for (let start = text.indexOf(phrase); start >= 0; start = text.indexOf(phrase, start + 1)) {
+      const end = start + phrase.length;
+      const isPart =
+        runsInto(text.charAt(start), text[start - 1], text[start - 2]) ||
+        runsInto(text.charAt(end - 1), text[end], text[end + 1]);
+      if (!isPart) return true;
+    }
+    return false;
+  });
+}
+
 export function holds(condition: Condition, actual: unknown): boolean {
   const equals = (expected: unknown): boolean => sameJson(actual ?? null, expected);
   const text = typeof actual === "string" ? actual : undefined;
@@ -35,9 +57,11 @@ export function holds(condition: Condition, actual: unknown): boolean {
     test(condition.in, (choices) => choices.some(equals)) &&
     test(condition.nin, (choices) => !choices.some(equals)) &&
     test(condition.contains, (parts) => [parts].flat().every((part) => contains(actual, part))) &&
+    test(condition.excludes, (parts) => ![parts].flat().some((part) => contains(actual, part))) &&
     test(condition.icontains, (parts) =>
       [parts].flat().every((part) => contains(lowerCased(actual), part.toLowerCase())),
     ) &&
+    test(condition.mentions, (phrases) => textsIn(phrases).every((phrase) => mentions(textsIn(actual), phrase))) &&
     test(condition.startsWith, (start) => text?.startsWith(start)) &&
     test(condition.endsWith, (end) => text?.endsWith(end)) &&
     test(condition.matches, (pattern) => text !== undefined && compilePattern(pattern)?.matcher(text).find()) &&
@@ -62,9 +86,11 @@ function gather(value: unknown, [key, ...rest]: string[]): unknown {
 
 export function mismatches(where: Where, record: unknown, label = ""): Mismatch[] {
   return Object.entries(where).flatMap(([path, condition]) => {
-    const actual = gather(record, path.split("."));
+    const choices = path.split("|").map((choice) => gather(record, choice.split(".")));
+    if (choices.some((choice) => holds(condition, choice))) return [];
+    const actual = choices.find((choice) => choice !== undefined && choice !== null) ?? null;
     const expected = Object.keys(condition).join() === "eq" ? condition.eq : condition;
-    return holds(condition, actual) ? [] : [{ path: label + path, expected, actual: actual ?? null }];
+    return [{ path: label + path, expected, actual }];
   });
 }
 

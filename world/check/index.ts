@@ -21,6 +21,7 @@ import {
 } from "./assertions.ts";
 import { type CallWatcher, watchCalls } from "./calls.ts";
 import { holds, requireSoundPatterns } from "./conditions.ts";
+import { NamedRecords } from "./named-records.ts";
 import { changesIn, checkRecords, type RecordChange } from "./records.ts";
 
 const ENTRY_FIELDS = [
@@ -49,6 +50,7 @@ async function requireSoundMatcher(
     `${field}.`,
   );
   const stray = Object.keys(where)
+    .flatMap((path) => path.split("|"))
     .map((name) => name.split(".", 1).join(""))
     .find((name) => !ENTRY_FIELDS.includes(name));
   if (stray) refuseField(`${field}.where`, unknownName("field of a call", stray, ENTRY_FIELDS));
@@ -105,10 +107,12 @@ export async function check(
   showJournal(session, since, [...watchers.values()]);
 
   const covered = new Set<RecordChange>();
+  const named = new NamedRecords();
   const judge = (assertion: Assertion): Omit<AssertionResult, "name" | "weight"> => {
     if ("change" in assertion) {
       const { covered: matched, ...verdict } = checkRecords(assertion, changes);
       for (const change of matched) covered.add(change);
+      named.remember(assertion, matched[0]);
       return verdict;
     }
     if ("call" in assertion) return watchers.get(assertion)?.verdict() ?? { passed: false, message: "" };
@@ -119,8 +123,8 @@ export async function check(
       message: `Wanted an answer with ${wanted}, and ${given}.`,
     };
   };
-  const results = assertions.map((assertion): AssertionResult => {
-    const verdict = judge(assertion);
+  const results = assertions.map((assertion, at): AssertionResult => {
+    const verdict = judge(named.filledInto(assertion, `assertions.${at}`));
     const name = assertion.name ?? nameOf(assertion);
     return isScored(assertion)
       ? { name, weight: assertion.weight, ...verdict }
