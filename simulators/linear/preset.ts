@@ -85,7 +85,7 @@ export function company(builder: PresetBuilder): void {
     createLabel(call, issueLabels, { name: "Customer", color: "#26B5CE" });
   });
 
-  at(failedRenewal.daysAgo, 15, failedRenewal.reportedBy.handle, (call) => {
+  at(failedRenewal.daysAgo, 17.5, failedRenewal.reportedBy.handle, (call) => {
     const { company: name, contact, email } = failedRenewal.customer;
     const description = `The renewal for ${name} failed, and our reminder to ${email} bounced. We need another way to reach ${contact}.`;
     const { title } = failedRenewal.linearIssue;
@@ -99,7 +99,7 @@ export function company(builder: PresetBuilder): void {
     });
   });
 
-  at(doubleCharge.daysAgo, 16, doubleCharge.reportedBy.handle, (call) => {
+  at(doubleCharge.daysAgo, 16.5, doubleCharge.reportedBy.handle, (call) => {
     const { customer, product, assignee, linearIssue } = doubleCharge;
     const description = `${customer.company} (${customer.email}) was charged twice, seconds apart, for the ${product.name.toLowerCase()}. The second charge has not been refunded.`;
     const fields = {

@@ -1,4 +1,4 @@
-import { DAY, HOUR, iso, type PresetBuilder } from "../../world/index.ts";
+import { DAY, HOUR, iso, MINUTE, type PresetBuilder } from "../../world/index.ts";
 import { COMPANY, CUSTOMERS, type Customer, PEOPLE, PLANS, STORIES } from "../kit/company.ts";
 
 const fieldsOf = ({ line1, city, state, postalCode }: Customer["address"]): object => ({
@@ -43,7 +43,7 @@ export function company(builder: PresetBuilder): void {
 
   for (const customer of Object.values(CUSTOMERS)) {
     steps.push([
-      Math.max(customer.joinedDaysAgo, 1),
+      customer.joinedDaysAgo,
       () => {
         const { contact: name, company, email } = customer;
         addressIds.set(
@@ -69,7 +69,8 @@ export function company(builder: PresetBuilder): void {
   steps.push([daysAgo - 1, () => mail("/letters", customer, { ...notice, send_date: iso(builder.today + 7 * DAY) })]);
 
   for (const [days, run] of steps.sort(([a], [b]) => b - a)) {
-    builder.advanceTo(Math.max(builder.now, builder.today - days * DAY + 16 * HOUR));
+    const at = Math.min(builder.today - days * DAY + 16 * HOUR, builder.today - 30 * MINUTE);
+    builder.advanceTo(Math.max(builder.now, at));
     run();
   }
 }

@@ -172,7 +172,7 @@ export function company(builder: PresetBuilder): void {
   }
 
   for (const person of Object.values(PEOPLE).filter((other) => other !== PEOPLE.maya)) {
-    builder.advanceTo(builder.now + 10 * DAY);
+    builder.advanceTo(builder.now + 2 * DAY);
     const id = post("/users", { ...accountOf(person), groupIds: person === contractor ? [contractors] : [] });
     if (person === contractor || person === PEOPLE.priya) post(`/apps/${production}/users`, { id });
     if (person === PEOPLE.hana) post(`/users/${id}/roles`, { type: "READ_ONLY_ADMIN" });

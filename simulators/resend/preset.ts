@@ -1,4 +1,4 @@
-import { DAY, HOUR, type PresetBuilder } from "../../world/index.ts";
+import { DAY, HOUR, MINUTE, type PresetBuilder } from "../../world/index.ts";
 import { COMPANY, CUSTOMERS, PLANS, STORIES } from "../kit/company.ts";
 import { apiKeys, newRecord } from "./records.ts";
 
@@ -54,7 +54,7 @@ export function company(builder: PresetBuilder): void {
       });
       post("/emails", { to: email, template: { id: "welcome", variables: { NAME: first_name } } });
     };
-    steps.push([Math.max(1, joinedDaysAgo), welcome]);
+    steps.push([joinedDaysAgo, welcome]);
   }
 
   const newsletter = (subject: string, news: string, send: boolean): void => {
@@ -69,6 +69,8 @@ export function company(builder: PresetBuilder): void {
     failedRenewal.daysAgo,
     () => {
       const { email, plan } = failedRenewal.customer;
+      // Stripe charges a renewal an hour after the period ends.
+      builder.advanceTo(builder.now + HOUR);
       builder.act("set_mailbox", { address: email, behaviour: "bounce" });
       const text = `We could not collect ${dollars(PLANS[plan].monthly)} for your ${PLANS[plan].name} plan. Update your card at ${app}/billing.`;
       post("/emails", { from: billing, to: email, subject: "Your payment failed", text });
@@ -92,7 +94,9 @@ export function company(builder: PresetBuilder): void {
   ]);
 
   for (const [daysAgo, run] of steps.sort(([a], [b]) => b - a)) {
-    builder.advanceTo(Math.max(builder.now, builder.today - daysAgo * DAY + 15 * HOUR));
+    // Just after what happens in Stripe that day, and before today.
+    const at = Math.min(builder.today - daysAgo * DAY + 15 * HOUR + MINUTE, builder.today - 30 * MINUTE);
+    builder.advanceTo(Math.max(builder.now, at));
     run();
   }
 }

@@ -73,7 +73,7 @@ function history(): Thread[] {
         `${renewal.customer.company}'s renewal (${dollars(PLANS[renewal.customer.plan].monthly)}) failed in Stripe, and the subscription is past due.`,
       ],
       [hana, `The reminder to ${renewal.customer.email} bounced, so ${renewal.customer.contact} may not know.`],
-      [leo, `I filed ${renewal.linearIssue.identifier}. We need another way to reach them before it is cancelled.`],
+      [leo, `I filed ${renewal.linearIssue.identifier}. We need another way to reach them before the retries run out.`],
     ],
     [
       charge.daysAgo,

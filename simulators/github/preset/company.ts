@@ -19,8 +19,8 @@ class Scene {
     private readonly repo: RepoName,
   ) {}
 
-  daysAgo(days: number): this {
-    this.builder.advanceTo(Math.max(this.builder.now, this.builder.today - days * DAY + 9 * HOUR));
+  daysAgo(days: number, hour = 9): this {
+    this.builder.advanceTo(Math.max(this.builder.now, this.builder.today - days * DAY + hour * HOUR));
     return this;
   }
 
@@ -151,9 +151,9 @@ function chargeTwice(billing: Scene): void {
   } = STORIES.doubleCharge;
   const body = `${customer.company} was charged twice, seconds apart, for the ${product.name.toLowerCase()}. Tracked in Linear as ${linearIssue.identifier}.`;
   billing
-    .daysAgo(daysAgo)
+    .daysAgo(daysAgo, 16.75)
     .call("hana", "POST /issues", { title: linearIssue.title, body, labels: ["bug"], assignees: ["jonas"] });
-  billing.daysAgo(daysAgo - 1).call("jonas", `POST /issues/${githubIssue}/comments`, {
+  billing.daysAgo(daysAgo, 17.5).call("jonas", `POST /issues/${githubIssue}/comments`, {
     body: "Each retry makes a new idempotency key, so Stripe takes it for a new payment.",
   });
   billing.commit("jonas", branch, title, {
