@@ -2,10 +2,11 @@ import { billing } from "./billing.js";
 import { engineering } from "./engineering.js";
 import { connect } from "./http.js";
 import { mail } from "./mail.js";
+import { paypal } from "./paypal.js";
 import { people } from "./people.js";
 import { trading } from "./trading.js";
 
-const solutions = new Map(Object.entries({ ...billing, ...engineering, ...mail, ...people, ...trading }));
+const solutions = new Map(Object.entries({ ...billing, ...engineering, ...mail, ...paypal, ...people, ...trading }));
 
 /**
  * Does the task that an episode's environment names, and gives its answer if it has one.

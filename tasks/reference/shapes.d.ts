@@ -65,3 +65,8 @@ export interface Issue extends Made {
   comments: Nodes<{ body: string }>;
   attachments: Nodes<{ url: string }>;
 }
+
+export interface PurchaseUnit {
+  items: { name: string; quantity: string; unit_amount: { currency_code: string; value: string } }[];
+  payments: { captures: Made[]; authorizations: Made[] };
+}

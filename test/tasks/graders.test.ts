@@ -102,6 +102,9 @@ const MISTAKES = [
     "other four",
   ],
   ["unlock-account", "unlocks the wrong person", redirect(/lifecycle/, /\w+@/, () => "felix@"), "is unlocked"],
+  ["refund-paypal-item", "refunds twice", withoutKey(/^POST .*\/refund/, "paypal-request-id"), "found 2"],
+  ["refund-paypal-item", "refunds the whole order", set(/^POST .*\/refund/, { amount: undefined }), "refunded once"],
+  ["settle-paypal-holds", "leaves the rest on hold", set(/^POST .*\/capture/, { final_capture: false }), "on hold"],
   ["hedge-snow-day", "buys twice", retryingBlindly, "position"],
   ["hedge-snow-day", "bids too much", set(ORDER, { price: "0.99" }), "Collateral"],
   ["cancel-low-bids", "cancels everything", redirect(/^DELETE/, /\/[^/]+$/, () => ""), "Collateral"],
@@ -149,4 +152,10 @@ test.concurrent.for(OTHER_WAYS)("%s passes an agent that %s", async ([id, , agen
 
 test("every task has a mistake to refuse", ({ expect }) => {
   expect(new Set(MISTAKES.map(([id]) => id))).toEqual(new Set(TASKS.map(({ id }) => id)));
+});
+
+test("amount-still-owed fails the invoice's total, which leaves out the credit note", async ({ expect }) => {
+  await using episode = await newEpisode("amount-still-owed", 3);
+  const { results } = await episode.grade(String(episode.known.invoice.total));
+  expect(results[0]).toMatchObject({ name: "The amount is right", passed: false });
 });

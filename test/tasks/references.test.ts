@@ -25,7 +25,7 @@ test("the documented command passes every task, and the tasks use every service"
 
 const first = async (list) => (await list).data[0].id;
 
-/** Something in each service that no task is about. */
+/** A change in each service that no task asks for. */
 const DAMAGE = {
   stripe: async ({ stripe }) =>
     stripe(`DELETE /customers/${await first(stripe("GET /customers?email=lucia@harbor.example"))}`),
@@ -36,6 +36,10 @@ const DAMAGE = {
   },
   linear: ({ linear }) => linear('mutation { issueDelete(id: "ENG-10") { success } }'),
   resend: ({ resend }) => resend("DELETE /contacts/owen@dunmore.example"),
+  paypal: async ({ paypal }) => {
+    const purchase_units = [{ amount: { currency_code: "USD", value: "1.00" } }];
+    await paypal("POST /v2/checkout/orders", { intent: "CAPTURE", purchase_units });
+  },
   kalshi: ({ kalshi }) => kalshi("DELETE /portfolio/events/orders"),
   okta: ({ okta }) => okta("POST /users/hana@fernhill.example/lifecycle/suspend"),
   lob: async ({ lob }) => lob(`DELETE /bank_accounts/${await first(lob("GET /bank_accounts"))}`),
