@@ -187,6 +187,7 @@ describe.each(HOSTS)("episodes (%s)", (_, newHostWorld) => {
     [{ change: "added", ...customers, where: { name: { matches: "(" } } }, "not a regular expression"],
     [{ call: "never", service: "stripe", operation: "customers.delete" }, 'did you mean "customers.del"?'],
     [{ call: "never", service: "stripe", where: { status: 500 } }, "unknown field of a call"],
+    [{ call: "never", service: "stripe", where: { "request.pth": "/v1/refunds" } }, 'did you mean "request.path"?'],
     [{ change: "added", ...customers, optional: true }, "give one that can fail"],
   ])("%j is an error, never a pass", async (assertion, message) => {
     await expect((await newWorld()).check({ assertions: [assertion] })).rejects.toThrow(message);

@@ -28,8 +28,8 @@ const ENTRY_FIELDS = [
   "id",
   "at",
   "operation",
-  "request",
-  "response",
+  ...["request", "request.method", "request.path", "request.query", "request.headers", "request.body"],
+  ...["response", "response.status", "response.headers", "response.body"],
   "answer",
   "fault",
   "faults",
@@ -51,7 +51,7 @@ async function requireSoundMatcher(
   );
   const stray = Object.keys(where)
     .flatMap((path) => path.split("|"))
-    .map((name) => name.split(".", 1).join(""))
+    .map((path) => path.split(".", /^(request|response)\./.test(path) ? 2 : 1).join("."))
     .find((name) => !ENTRY_FIELDS.includes(name));
   if (stray) refuseField(`${field}.where`, unknownName("field of a call", stray, ENTRY_FIELDS));
   requireSoundPatterns(Object.values(where), `${field}.where`);
