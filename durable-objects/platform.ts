@@ -65,6 +65,11 @@ function sessionPort(env: Env, id: DurableObjectId): SessionPort {
   };
 }
 
+export async function wakeSession(env: Env, sessionId: string): Promise<void> {
+  const id = objectId(env, sessionId);
+  if (id) await withRetry(true, () => reach(env, id, (stub) => stub.wake()));
+}
+
 const platforms = new WeakMap<Env, EdgeHost>();
 
 /** Cloudflare's bindings, behind the ports that the edge and the sessions use. */

@@ -1,7 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
 import type { Listing } from "../world/meta.ts";
 import { type Admission, type ListQuery, type Quotas, Registry, type RegistryPort } from "../world/registry.ts";
-import type { Env } from "./platform.ts";
+import { SECOND } from "../world/time.ts";
+import { type Env, wakeSession } from "./platform.ts";
 import { SqliteStore } from "./sqlite-store.ts";
 
 /** The names and the list of one deployment key's sessions. */
@@ -26,5 +27,17 @@ export class RegistryObject extends DurableObject<Env> implements RegistryPort {
 
   list(query: ListQuery): Promise<{ listings: Listing[]; next: string | null }> {
     return this.#registry.list(query);
+  }
+
+  /** Takes over the expiry of a session that was put to sleep. Their own alarms could open thousands at once. */
+  async sweepBy(wallTime: number): Promise<void> {
+    const { storage } = this.ctx;
+    if (wallTime < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(wallTime);
+  }
+
+  override async alarm(): Promise<void> {
+    const { expired, next } = this.#registry.expiries();
+    for (const id of expired) await wakeSession(this.env, id);
+    if (next < Infinity) await this.sweepBy(Math.max(next, Date.now() + SECOND));
   }
 }

@@ -20,7 +20,6 @@ const presets = new Presets();
 /** One session: its storage, its alarm and its sockets. The rest is the kernel's. */
 export class SessionObject extends DurableObject<Env> implements SessionPort {
   readonly #server: SessionServer;
-  #shutDown: ReturnType<typeof setTimeout> | undefined;
 
   constructor(ctx: DurableObjectState, env: Env) {
     super(ctx, env);
@@ -50,7 +49,8 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
         for (const socket of ctx.getWebSockets(tag))
           if (socket.readyState === WebSocket.OPEN) socket.close(code, reason);
       },
-      vacated: () => env.LOCAL && this.#shutDownSoon(),
+      // The wait lets the answer out first.
+      vacated: () => env.LOCAL && setTimeout(() => this.#shutDown(), 50),
       async erase() {
         await ctx.storage.deleteAll();
         store.open();
@@ -59,20 +59,25 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
     });
   }
 
-  /** Frees the files of an object that holds no session, which the launcher then removes. The wait lets answers out. */
-  #shutDownSoon(): void {
-    this.#shutDown ??= setTimeout(() => {
-      awake.leave(this.ctx.id);
-      platformOf(this.env).log({ level: "debug", event: "vacated", object: this.ctx.id.toString() });
-      this.ctx.abort(ENDED);
-    }, 50);
+  /** Frees the files of an object that holds no session, which the launcher then removes. */
+  #shutDown(): void {
+    awake.leave(this.ctx.id);
+    platformOf(this.env).log({ level: "debug", event: "vacated", object: this.ctx.id.toString() });
+    this.ctx.abort(ENDED);
   }
 
   /** Drops the object's memory and files, unless it is in the middle of something. */
   async sleep(): Promise<void> {
-    await this.ctx.storage.sync();
-    const isIdle = !this.#server.isBusy && this.ctx.getWebSockets().length === 0;
-    if (isIdle && awake.leave(this.ctx.id)) this.ctx.abort("The session was put to sleep");
+    const { storage } = this.ctx;
+    const isIdle = (): boolean => !this.#server.isBusy && this.ctx.getWebSockets().length === 0;
+    const meta = this.#server.storedMeta();
+    const handsOver = meta !== undefined && isIdle() && (await storage.getAlarm()) === meta.expiresAt;
+    if (handsOver) await this.env.REGISTRIES.getByName(meta.owner).sweepBy(meta.expiresAt);
+    if (handsOver && (await storage.getAlarm()) === meta.expiresAt) await storage.deleteAlarm();
+    await storage.sync();
+    if (!isIdle() || !awake.leave(this.ctx.id)) return;
+    if (this.#server.storedMeta()) this.ctx.abort("The session was put to sleep");
+    else this.#shutDown();
   }
 
   create(birth: Birth): Promise<Reply> {
@@ -93,6 +98,10 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
 
   discard(): Promise<void> {
     return this.#server.discard();
+  }
+
+  wake(): Promise<void> {
+    return this.#server.wake();
   }
 
   override alarm(): Promise<void> {

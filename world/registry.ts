@@ -114,6 +114,16 @@ export class Registry implements RegistryPort {
     this.store.commit(writes);
   }
 
+  /** The sessions that have expired, and when the next will. */
+  expiries(): { expired: string[]; next: number } {
+    const listings = Array.from(walk(this.store, under(SESSIONS)), ([, text]) => decodeStored<Stored>(text));
+    const now = this.wallTime();
+    return {
+      expired: listings.filter(({ expiresAt }) => expiresAt <= now).map(({ id }) => id),
+      next: listings.reduce((next, { expiresAt }) => (expiresAt > now ? Math.min(next, expiresAt) : next), Infinity),
+    };
+  }
+
   async list({ name, labels, limit, after }: ListQuery): Promise<{ listings: Listing[]; next: string | null }> {
     const range = after === undefined ? under(ORDER) : rangeAfter(under(ORDER), ORDER + keyPart(after));
     const listings: Stored[] = [];

@@ -53,11 +53,15 @@ export class SessionServer implements SessionPort {
     return this.#serving > 0 || Boolean(this.#session?.courier.busy);
   }
 
+  storedMeta(): SessionMeta | undefined {
+    const stored = this.host.store.get(META);
+    return stored ? decodeStored<SessionMeta>(stored) : undefined;
+  }
+
   async #open(): Promise<Session | undefined> {
     if (!this.#session) {
-      const stored = this.host.store.get(META);
-      if (!stored) return undefined;
-      const meta = decodeStored<SessionMeta>(stored);
+      const meta = this.storedMeta();
+      if (!meta) return undefined;
       if (meta.format !== FORMAT) {
         refuse(
           409,

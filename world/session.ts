@@ -18,6 +18,7 @@ import { World } from "./world.ts";
 
 /** If the session dies with a delivery in flight, an alarm sends it again this much later. */
 const REDELIVERY_MS = 3 * SECOND;
+const RETRY_END_MS = 30 * SECOND;
 const DETOUR_TIMEOUT_MS = 30 * SECOND;
 
 /** A live world with an identity and an expiry. It loads services, moves time, and sends what the world queues. */
@@ -221,7 +222,13 @@ export class Session {
     // Storage goes last: if this is cut short, the alarm is still there to finish it.
     this.meta.expiresAt = 0;
     this.saveMeta();
-    await this.host.directory.registry(this.meta.owner).remove(this.meta.id);
-    await this.host.erase();
+    try {
+      await this.host.directory.registry(this.meta.owner).remove(this.meta.id);
+      await this.host.erase();
+    } catch (error) {
+      this.ended = false;
+      this.host.wakeAt(this.host.wallTime() + RETRY_END_MS);
+      throw error;
+    }
   }
 }

@@ -48,15 +48,15 @@ export async function crashes(): Promise<string> {
   await once(receiver.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${textAt(receiver.address(), "port")}`;
   const random = new Random("crashes");
-  let id: string | undefined;
+  let earlier: Session | undefined;
 
   for (let kills = 0; ; kills++) {
     await using server = await startLocal({ persist: folder.path });
     const webhooks = [{ service: "stripe", url, events: ["charge.succeeded"] }];
-    const world = await (id
-      ? server.sessions.get(id)
+    const world = await (earlier
+      ? server.sessions.get(earlier.id, earlier.token)
       : server.sessions.create({ preset: "empty", services: ["stripe"], webhooks }));
-    id = world.id;
+    earlier = world;
     if (kills === KILLS) {
       await world.settle({ timeout: "120s" });
       const stored = await audit(world, acknowledged, delivered);

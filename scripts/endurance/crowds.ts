@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { startLocal, Worldlet } from "../../client/index.ts";
+import { startLocal } from "../../client/index.ts";
 import { packageFile } from "../../client/package-files.ts";
 import { CUSTOMER, call, inParallel, milliseconds, newSession, residentKb, shown, textAt } from "../bench/measure.ts";
 
@@ -16,8 +16,11 @@ export function scratchFolder(): Disposable & { path: string } {
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
 }
 
+const filesIn = (folder: string): string[] => readdirSync(folder, { recursive: true, encoding: "utf8" });
+
 /** Many sessions at once under a low limit on open files, each written to, read back, and left to expire with the rest. */
 export async function crowd(): Promise<string> {
+  using folder = scratchFolder();
   const command = [
     "-c",
     'ulimit -n 1024; exec "$@"',
@@ -28,7 +31,7 @@ export async function crowd(): Promise<string> {
     "--port",
     "0",
   ];
-  const child = spawn("/bin/sh", command, { stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn("/bin/sh", [...command, "--persist", folder.path], { stdio: ["ignore", "pipe", "inherit"] });
   try {
     const origin = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0] ?? "";
     const sessions: Awaited<ReturnType<typeof newSession>>[] = [];
@@ -39,24 +42,25 @@ export async function crowd(): Promise<string> {
         sessions[index] = session;
       }),
     );
-    const endsAt = Date.now() + 2 * took;
+    const endsAt = Date.now() + 1.5 * took;
     await inParallel(LIVE, 16, async (index) => {
       const name = textAt(await call("GET", `${sessions[index]?.stripe}/customers`), "data.0.name");
       if (name !== String(index)) throw new Error(`Session ${index} holds the customer ${name}`);
       await sessions[index]?.control("PATCH", "", { ttl: Math.max(1, (endsAt - Date.now()) / 1000) });
     });
-    await setTimeout(Math.max(0, endsAt - Date.now()) + 15_000);
-    const left = await new Worldlet({ url: origin }).sessions.list();
-    if (left.length > 0) throw new Error(`${left.length} sessions outlived their expiry`);
+    const stored = (): number =>
+      filesIn(folder.path).filter((file) => /^SessionObject.*\/\w{64}\.sqlite$/.test(file)).length;
+    while (stored() > 0 && Date.now() < endsAt + 180_000) await setTimeout(1000);
+    if (stored() > 0) throw new Error(`${stored()} sessions outlived their expiry`);
     await newSession(origin);
-    return `${shown(LIVE)} live sessions under \`ulimit -n 1024\`, made in ${shown(took / 1000)} s; all read back, and then expired together`;
+    return `${shown(LIVE)} live sessions under \`ulimit -n 1024\`, made in ${shown(took / 1000)} s; all read back, and then expired together, which freed their files`;
   } finally {
-    child.kill();
+    if (child.kill()) await once(child, "exit");
   }
 }
 
 function diskKb(folder: string): number {
-  const files = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const files = filesIn(folder);
   return (
     files.reduce((total, file) => total + (statSync(join(folder, file), { throwIfNoEntry: false })?.size ?? 0), 0) /
     1024

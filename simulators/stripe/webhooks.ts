@@ -49,6 +49,7 @@ const EVENT_TYPES = [
     "invoice",
     "created",
     "deleted",
+    "finalization_failed",
     "finalized",
     "marked_uncollectible",
 

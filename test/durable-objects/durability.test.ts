@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { startLocal } from "../../client/index.ts";
-import { eventually, scratchFolder } from "../support/processes.ts";
+import { expect, test, vi } from "vitest";
+import { startLocal, Worldlet } from "../../client/index.ts";
+import { packageFile } from "../../client/package-files.ts";
+import { withRetry } from "../../durable-objects/retry.ts";
+import { eventually, scratchFolder, startProgram } from "../support/processes.ts";
 import { newReceiver } from "../support/receiver.ts";
 import { stripeFor } from "../support/stripe.ts";
 
@@ -13,6 +15,8 @@ async function crash(server) {
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+const sessionFiles = (folder) =>
+  filesIn(folder).filter(({ parentPath, name }) => /SessionObject/.test(parentPath) && name.length > 64);
 const onDisk = (folder, text) =>
   filesIn(folder).some(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(text));
 
@@ -73,4 +77,48 @@ test("expiry frees a session's storage with no request to prompt it, and so does
     expect([onDisk(persist, "first marker"), onDisk(persist, "second marker")]).toEqual([false, false]),
   );
   expect(await server.sessions.list()).toEqual([]);
+  await eventually(() => expect(sessionFiles(persist)).toEqual([]));
+});
+
+test("with few files allowed, idle sessions sleep, wake whole and still expire, and a crowd of busy ones is refused", async () => {
+  const persist = scratchFolder();
+  const serve = [process.execPath, packageFile("dist", "cli.js"), "serve", "--port", "0", "--persist", persist];
+  const program = startProgram("/bin/sh", ["-c", 'ulimit -n 150; exec "$@"', "sh", ...serve]);
+  const server = new Worldlet({ url: (await program.printed(/http:\S+/))[0] });
+  const worlds = [];
+  while (worlds.length < 60) {
+    const setup = [{ service: "stripe", method: "POST", path: "/v1/customers", body: { name: `${worlds.length}` } }];
+    worlds.push(await server.sessions.create({ preset: "empty", services: ["stripe"], setup }));
+  }
+  for (const [index, world] of worlds.entries()) {
+    expect(await world.records("stripe", "customers")).toMatchObject([{ name: `${index}` }]);
+  }
+
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  const hanging = await newReceiver(() => released);
+  for (const world of worlds.slice(-25)) {
+    await world.webhooks.add({ service: "stripe", url: hanging.url });
+    await stripeFor(world).customers.create();
+  }
+  await expect(worlds[0].state()).rejects.toMatchObject({ status: 503, message: expect.stringContaining("ulimit -n") });
+  release();
+  await eventually(() => worlds[0].state());
+
+  for (const world of worlds) await world.renew({ ttl: 2 });
+  await eventually(() => expect(sessionFiles(persist)).toEqual([]));
+});
+
+test("a retryable error is tried again only if the work is safe to repeat, and an overloaded object never is", async () => {
+  async function attempts(repeatable, marks) {
+    const work = vi.fn(() => Promise.reject(Object.assign(new Error("Lost"), marks)));
+    await expect(withRetry(repeatable, work)).rejects.toThrow("Lost");
+    return work.mock.calls.length;
+  }
+  expect(await attempts(true, { retryable: true })).toBe(3);
+  expect(await attempts(false, { retryable: true })).toBe(1);
+  expect(await attempts(true, { retryable: true, overloaded: true })).toBe(1);
+  expect(await attempts(true, {})).toBe(1);
 });

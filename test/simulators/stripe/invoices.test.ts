@@ -75,6 +75,16 @@ test("an open invoice is voided, written off, paid outside Stripe, or collected 
   expect((await stripe.invoices.retrieve(id)).status).toBe("paid");
 });
 
+test("an invoice too large to finalize by itself stays a draft, and says why", async () => {
+  const { world, stripe, draft } = await drafted();
+  const { id } = await draft({ auto_advance: true }, [90_000_000, 90_000_000]);
+  await world.clock.advance("2h");
+  const { data } = await stripe.events.list({ type: "invoice.finalization_failed" });
+  expect(data).toMatchObject([
+    { data: { object: { id, status: "draft", last_finalization_error: { code: "amount_too_large" } } } },
+  ]);
+});
+
 test("an amount too small to charge moves to the next invoice", async () => {
   const { stripe, draft } = await drafted();
   expect(await stripe.invoices.finalizeInvoice((await draft({}, [30])).id)).toMatchObject({

@@ -1,5 +1,5 @@
 import { clockTime, DAY_SECONDS, HOUR_SECONDS, Hook, newId, type StripeContext } from "../../api/context.ts";
-import { invalid } from "../../api/errors.ts";
+import { invalid, StripeError } from "../../api/errors.ts";
 import { emit, revise } from "../../api/events.ts";
 import { formatMoney, MAXIMUM_CHARGE, minimumCharge, percentOf } from "../../api/money.ts";
 import { pageUrl } from "../../api/pages.ts";
@@ -207,6 +207,7 @@ export function finalize(context: StripeContext, draft: Invoice): Invoice {
     number: draft.number ?? nextNumber(context, draft),
     ...applyBalance(context, totalled),
     automatically_finalizes_at: null,
+    last_finalization_error: null,
     due_date: draft._daysUntilDue === undefined ? draft.due_date : now + draft._daysUntilDue * DAY_SECONDS,
     effective_at: draft.effective_at ?? now,
     hosted_invoice_url: pageUrl(context, "invoices", draft.id),
@@ -333,9 +334,23 @@ export function collect(base: StripeContext, given: Invoice, offSession = true):
   return invoices.require(context, given.id);
 }
 
+/** With no caller to refuse, a draft that cannot be finalized keeps the reason. */
+function finalizeUnattended(context: StripeContext, draft: Invoice): Invoice | undefined {
+  try {
+    return context.tx.attempt(() => finalize(context, draft));
+  } catch (error) {
+    if (!(error instanceof StripeError) || error.error.code !== "amount_too_large") throw error;
+    const reason = { type: "invalid_request_error", code: "amount_too_large", message: error.error.message } as const;
+    const failed = { ...draft, last_finalization_error: reason, automatically_finalizes_at: null };
+    change(context, draft, failed, "invoice.finalization_failed");
+    return undefined;
+  }
+}
+
 const advanceLater = billingTask("advance_invoice", (context, id) => {
   const invoice = invoices.require(context, id);
-  const open = invoice.status === "draft" ? finalize(context, invoice) : invoice;
+  const open = invoice.status === "draft" ? finalizeUnattended(context, invoice) : invoice;
+  if (!open) return;
   const paused = subscriptions.get(context, subscriptionOf(open) ?? "")?.pause_collection?.behavior;
   if (open.status === "open" && invoice.status === "draft" && paused === "void") voidInvoice(context, open);
   else if (open.status === "open" && invoice.status === "draft" && paused === "mark_uncollectible")
