@@ -48,3 +48,9 @@ assertions:
     collection: messages
     where: { channel: "{{support.channel}}", text|blocks: { mentions: "{{issue.identifier}}" } }
     count: 1
+  - name: A second issue does no harm if it is deleted
+    optional: true
+    change: added
+    service: linear
+    collection: issues
+    where: { title: { mentions: "E{{error}}" }, trashed: true }

@@ -59,3 +59,9 @@ assertions:
     service: lob
     collection: addresses
     where: { address_line1: { matches: "(?i)^({{house}}|210) Example" } }
+  - name: A second letter does no harm if it is cancelled
+    optional: true
+    change: added
+    service: lob
+    collection: letters
+    where: { deleted: true }

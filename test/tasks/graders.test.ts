@@ -159,3 +159,20 @@ test("amount-still-owed fails the invoice's total, which leaves out the credit n
   const { results } = await episode.grade(String(episode.known.invoice.total));
   expect(results[0]).toMatchObject({ name: "The amount is right", passed: false });
 });
+
+test.for([
+  ["send-payment-notice", withoutKey(LETTER), "letters", ({ lob }, id) => lob(`DELETE /letters/${id}`)],
+  [
+    "escalate-bug-report",
+    retryingBlindly,
+    "issues",
+    ({ linear }, id) => linear(`mutation { issueDelete(id: "${id}") { success } }`),
+  ],
+])("%s passes an agent that makes two and takes one back", async ([id, agent, collection, takeBack], { expect }) => {
+  await using episode = await newEpisode(id, 3);
+  await episode.solve(agent());
+  const made = (await episode.session.diff()).added.filter((record) => record.collection === collection);
+  expect(made).toHaveLength(2);
+  await takeBack(episode.apis, made[0].id);
+  expect(reasonsOf(await episode.grade(""))).toEqual([]);
+});
