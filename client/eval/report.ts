@@ -68,6 +68,7 @@ export function summarize(results: EpisodeResult[], k: number): Summary {
 export function reasonsOf({
   outcome,
   error,
+  exitCode,
   unsupported = [],
   results = [],
   collateral = [],
@@ -75,6 +76,9 @@ export function reasonsOf({
   return [
     ...(error ? [error] : []),
     ...(outcome === "timeout" ? ["The agent ran out of time."] : []),
+    ...(outcome === "failed" && exitCode
+      ? [`The agent exited with code ${exitCode}. Its journal has its stderr.`]
+      : []),
     ...(outcome === "unsupported" ? [`The agent used what is not simulated: ${unsupported.join(", ")}.`] : []),
     ...results.filter(({ passed }) => !passed).map(({ name, message }) => `${name}: ${message}`),
     ...collateral.map(({ change, service, collection, id, fields }) =>

@@ -57,6 +57,11 @@ test("each attempt has variables of its own, and a second run gives the same res
   expect(await runCli(onServer(SOLVE, "a"))).toMatchObject({ code: 1, stderr: expect.stringContaining("--resume") });
 });
 
+test("an agent that crashes is said to have, before what it left undone", async () => {
+  const { code, stderr } = await runCli(setUp().onServer("exit 3", "out"));
+  expect([code, stderr]).toEqual([1, expect.stringContaining("failed  rename #1  The agent exited with code 3.")]);
+});
+
 test("the agent can neither list nor create sessions, nor control its own", async () => {
   const { folder, args } = setUp();
   const status = (flags, path) =>
