@@ -3,14 +3,37 @@ import { type Action, action, refuse, refuseField } from "../../world/index.ts";
 import { expireTokens } from "./api/auth.ts";
 import { PayPalError } from "./api/errors.ts";
 import { address, email, name, positiveAmount, text } from "./api/params.ts";
-import { agreementApproval, type FindApproval, orderApproval, setupApproval } from "./approvals.ts";
+import {
+  agreementApproval,
+  type FindApproval,
+  orderApproval,
+  referralApproval,
+  setupApproval,
+  subscriptionApproval,
+} from "./approvals.ts";
 import { captureView, completeCapture } from "./checkout/captures.ts";
+import { disputes, disputeView, openDispute, respondAsBuyer } from "./disputes/lifecycle.ts";
+import { invoices } from "./invoicing/records.ts";
 import { post } from "./ledger.ts";
 import { signIn } from "./payers.ts";
 import { captures, payers, stamp } from "./records.ts";
+import { payInvoice } from "./resources/invoice-payments.ts";
+import { claimPayouts } from "./resources/payouts.ts";
 import { emit } from "./webhooks.ts";
 
 const id = text(100);
+
+const DISPUTE_REASONS = [
+  "MERCHANDISE_OR_SERVICE_NOT_RECEIVED",
+  "MERCHANDISE_OR_SERVICE_NOT_AS_DESCRIBED",
+  "UNAUTHORISED",
+  "CREDIT_NOT_PROCESSED",
+  "DUPLICATE_TRANSACTION",
+  "INCORRECT_AMOUNT",
+  "PAYMENT_BY_OTHER_MEANS",
+  "CANCELED_RECURRING_BILLING",
+  "OTHER",
+] as const;
 
 const approval = (actionName: string, what: string, find: FindApproval): Action =>
   action({
@@ -40,6 +63,50 @@ export const actions = [
   approval("approve_order", "order", orderApproval),
   approval("approve_setup_token", "setup token", setupApproval),
   approval("approve_agreement", "agreement token", agreementApproval),
+  approval("approve_subscription", "subscription", subscriptionApproval),
+  approval("onboard_seller", "partner referral", referralApproval),
+
+  action({
+    name: "pay_invoice",
+    summary: "The recipient pays an invoice through PayPal, in full unless an amount is given",
+    params: z.strictObject({ id, email: email.optional(), amount: positiveAmount.optional() }),
+    run(context, params) {
+      const invoice = invoices.get(context, params.id) ?? refuseField("id", `there is no invoice ${params.id}`);
+      const payer = signIn(context, params.email ?? invoice.primary_recipients?.[0]?.billing_info?.email_address);
+      return payInvoice(context, invoice, payer, params.amount);
+    },
+  }),
+
+  action({
+    name: "open_dispute",
+    summary: "A buyer disputes a capture, as an inquiry or at once as a claim",
+    params: z.strictObject({
+      capture_id: id,
+      reason: z.enum(DISPUTE_REASONS).default("MERCHANDISE_OR_SERVICE_NOT_RECEIVED"),
+      stage: z.enum(["INQUIRY", "CHARGEBACK"]).default("INQUIRY"),
+      amount: positiveAmount.optional(),
+      message: text(2000).optional(),
+    }),
+    run(context, { capture_id, ...complaint }) {
+      const capture =
+        captures.get(context, capture_id) ?? refuseField("capture_id", `there is no capture ${capture_id}`);
+      return disputeView(openDispute(context, capture, complaint));
+    },
+  }),
+
+  action({
+    name: "answer_dispute",
+    summary: "The buyer takes the next step in a dispute",
+    params: z.strictObject({
+      id,
+      response: z.enum(["message", "accept_offer", "deny_offer", "escalate", "provide_evidence", "cancel"]),
+      message: text(2000).optional(),
+    }),
+    run(context, params) {
+      const dispute = disputes.get(context, params.id) ?? refuseField("id", `there is no dispute ${params.id}`);
+      return disputeView(respondAsBuyer(context, dispute, params.response, params.message));
+    },
+  }),
 
   action({
     name: "set_payer",
@@ -52,6 +119,7 @@ export const actions = [
     }),
     run(context, { email, ...changes }) {
       const payer = payers.put(context, { ...signIn(context, email), ...changes });
+      claimPayouts(context, payer);
       return payer;
     },
   }),

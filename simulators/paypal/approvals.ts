@@ -1,9 +1,17 @@
 import type { Context } from "../../world/index.ts";
+import { approveSubscription } from "./billing/lifecycle.ts";
+import { subscriptions } from "./billing/records.ts";
+import { termsOf } from "./billing/schedule.ts";
+import { currencyOf, priceOf } from "./billing/terms.ts";
+import { subscriptionView } from "./billing/views.ts";
 import type { Experience } from "./checkout/payment-sources.ts";
-import { display } from "./money.ts";
+import { invoices } from "./invoicing/records.ts";
+import { display, money } from "./money.ts";
 import { orders, type Payer, setupTokens } from "./records.ts";
 import { agreementTokens, approveAgreement } from "./resources/agreements.ts";
+import { payInvoice } from "./resources/invoice-payments.ts";
 import { approveOrder } from "./resources/orders.ts";
+import { onboardSeller, referrals } from "./resources/sellers.ts";
 import { approveSetup } from "./resources/vault.ts";
 
 /** Something that waits for a buyer's consent, on a hosted page or through an action. */
@@ -14,6 +22,8 @@ export interface Approval {
   email?: string;
   /** What PayPal adds to the merchant's return and cancel URLs. */
   query: Record<string, string>;
+  /** The name under which the return URL gets the account's id. */
+  payerParameter?: string;
   approve(payer: Payer): object;
 }
 
@@ -29,6 +39,7 @@ export const orderApproval: FindApproval = (context, id) => {
       ]),
       experience: order._experience,
       query: { token: id },
+      payerParameter: "PayerID",
       approve: (payer) => approveOrder(context, order, payer),
     }
   );
@@ -56,4 +67,50 @@ export const agreementApproval: FindApproval = (context, id) => {
       approve: (payer) => approveAgreement(context, token, payer),
     }
   );
+};
+
+export const subscriptionApproval: FindApproval = (context, token) => {
+  const subscription = subscriptions.get(context, token.replace(/^BA-/, "I-"));
+  if (!subscription) return undefined;
+  const { id, subscriber, _revision, _experience } = subscription;
+  const choice = _revision ?? subscription;
+  const plan = termsOf(context, choice);
+  const cycles = plan.billing_cycles.map(({ tenure_type, frequency, pricing_scheme }): [string, string] => [
+    `${tenure_type === "TRIAL" ? "Trial" : plan.name}, every ${frequency.interval_count} ${frequency.interval_unit.toLowerCase()}`,
+    display(money(priceOf(pricing_scheme, BigInt(choice.quantity)), currencyOf(plan))),
+  ]);
+  return {
+    lines: cycles,
+    experience: _experience,
+    email: subscriber.email_address,
+    query: { subscription_id: id, ba_token: id.replace("I-", "BA-") },
+    approve: (payer) => subscriptionView(context, approveSubscription(context, subscription, payer)),
+  };
+};
+
+export const invoiceApproval: FindApproval = (context, id) => {
+  const invoice = invoices.get(context, id);
+  return (
+    invoice && {
+      lines: [[`Due on invoice ${invoice.detail.invoice_number}`, display(invoice.due_amount)]],
+      experience: { brand_name: invoice.invoicer?.business_name },
+      email: invoice.primary_recipients?.[0]?.billing_info?.email_address,
+      query: {},
+      approve: (payer) => payInvoice(context, invoice, payer),
+    }
+  );
+};
+
+export const referralApproval: FindApproval = (context, id) => {
+  const referral = referrals.get(context, id);
+  if (!referral) return undefined;
+  const { email, tracking_id = "", partner_config_override } = referral.referral_data;
+  return {
+    lines: [["Let this platform take payments for you", ""]],
+    experience: { return_url: partner_config_override?.return_url },
+    email,
+    query: { merchantId: tracking_id, permissionsGranted: "true", consentStatus: "true", isEmailConfirmed: "true" },
+    payerParameter: "merchantIdInPayPal",
+    approve: (payer) => onboardSeller(context, referral, payer),
+  };
 };

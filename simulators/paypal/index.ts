@@ -3,13 +3,22 @@ import type { Service } from "../../world/index.ts";
 import { actions } from "./actions.ts";
 import { failure } from "./api/errors.ts";
 import { pageOperations } from "./pages.ts";
-import { empty } from "./preset.ts";
+import { company, empty } from "./preset.ts";
 import { schema } from "./records.ts";
 import { agreementOperations } from "./resources/agreements.ts";
+import { disputeOperations } from "./resources/disputes.ts";
+import { invoicePaymentOperations } from "./resources/invoice-payments.ts";
+import { invoiceOperations } from "./resources/invoices.ts";
 import { notificationOperations } from "./resources/notifications.ts";
 import { oauthOperations } from "./resources/oauth.ts";
 import { orderOperations } from "./resources/orders.ts";
 import { paymentOperations } from "./resources/payments.ts";
+import { payoutOperations } from "./resources/payouts.ts";
+import { planOperations } from "./resources/plans.ts";
+import { productOperations } from "./resources/products.ts";
+import { reportingOperations } from "./resources/reporting.ts";
+import { sellerOperations } from "./resources/sellers.ts";
+import { subscriptionOperations } from "./resources/subscriptions.ts";
 import { trackerOperations } from "./resources/trackers.ts";
 import { vaultOperations } from "./resources/vault.ts";
 import { webhooks } from "./webhooks.ts";
@@ -24,11 +33,20 @@ export const paypal: Service = {
     ...paymentOperations,
     ...vaultOperations,
     ...agreementOperations,
+    ...productOperations,
+    ...planOperations,
+    ...subscriptionOperations,
+    ...invoiceOperations,
+    ...invoicePaymentOperations,
+    ...payoutOperations,
+    ...disputeOperations,
+    ...reportingOperations,
+    ...sellerOperations,
     ...notificationOperations,
     ...pageOperations,
   ],
   actions,
-  presets: { empty },
+  presets: { empty, company },
   webhooks,
   failure,
 };

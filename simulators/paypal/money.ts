@@ -13,6 +13,7 @@ const FIXED_FEES = new Map(
 );
 const FEE_PERCENT = "3.49";
 
+export const CURRENCIES = [...FIXED_FEES.keys()];
 export const isCurrency = (code: string): boolean => FIXED_FEES.has(code);
 export const decimalsOf = (currency: string): number => (["HUF", "JPY", "TWD"].includes(currency) ? 0 : 2);
 

@@ -3,7 +3,16 @@ import { COMPANY } from "../kit/company.ts";
 import { html, page } from "../kit/page.ts";
 import { PayPalError } from "./api/errors.ts";
 import { email as emailAddress } from "./api/params.ts";
-import { type Approval, agreementApproval, type FindApproval, orderApproval, setupApproval } from "./approvals.ts";
+import {
+  type Approval,
+  agreementApproval,
+  type FindApproval,
+  invoiceApproval,
+  orderApproval,
+  referralApproval,
+  setupApproval,
+  subscriptionApproval,
+} from "./approvals.ts";
 import { DEFAULT_BUYER, signIn } from "./payers.ts";
 
 function form({ lines, experience, email = DEFAULT_BUYER }: Approval, problem?: string): Reply {
@@ -27,7 +36,7 @@ function leave(title: string, address: string | undefined, query: Record<string,
 
 function submit(context: Context, approval: Approval, request: ApiRequest): Reply {
   const fields = new URLSearchParams(request.text);
-  const { experience, query } = approval;
+  const { experience, query, payerParameter } = approval;
   const choice = fields.get("action") ?? "approve";
   if (choice === "cancel") return leave("Cancelled", experience.cancel_url, query);
   if (choice !== "approve") return form(approval, "The action must be approve or cancel.");
@@ -36,7 +45,7 @@ function submit(context: Context, approval: Approval, request: ApiRequest): Repl
   try {
     const payer = signIn(context, email.data);
     approval.approve(payer);
-    return leave("Approved", experience.return_url, "token" in query ? { ...query, PayerID: payer.id } : query);
+    return leave("Approved", experience.return_url, payerParameter ? { ...query, [payerParameter]: payer.id } : query);
   } catch (error) {
     throw error instanceof PayPalError ? new Refusal(form(approval, error.message)) : error;
   }
@@ -62,5 +71,8 @@ function hosted(name: string, path: string, finders: Record<string, FindApproval
 
 export const pageOperations = [
   ...hosted("checkout", "/checkoutnow", { token: orderApproval }),
+  ...hosted("subscription", "/webapps/billing/subscriptions", { ba_token: subscriptionApproval }),
+  ...hosted("invoice", "/invoice/p", { id: invoiceApproval }),
+  ...hosted("referral", "/bizsignup/partner/entry", { referralToken: referralApproval }),
   ...hosted("agreement", "/agreements/approve", { approval_session_id: setupApproval, ba_token: agreementApproval }),
 ];

@@ -1,6 +1,7 @@
 import type { Context } from "../../../world/index.ts";
 import { reject } from "../api/issues.ts";
 import { link, type View } from "../api/operation.ts";
+import { noteRefund } from "../invoicing/records.ts";
 import { post } from "../ledger.ts";
 import { type Money, minor, money, total, variableFee } from "../money.ts";
 import { type Capture, captures, newTransactionId, type Refund, refunds, stamp, stamps } from "../records.ts";
@@ -93,5 +94,6 @@ export function giveBack(context: Context, capture: Capture, units: bigint, requ
   }
   movePlatformFee(context, capture, -fromPlatform);
   announce(context, capture, refund, reversal ? "REVERSED" : "REFUNDED");
+  if (capture._invoice) noteRefund(context, capture._invoice, refund);
   return refund;
 }

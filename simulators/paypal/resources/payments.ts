@@ -7,6 +7,7 @@ import { none, optionalText, platformFees, positiveAmount, text } from "../api/p
 import { authorizationView, authorize, familyOf, setStatus } from "../checkout/authorizations.ts";
 import { captureView, takePayment } from "../checkout/captures.ts";
 import { giveBack, refundable, refundView } from "../checkout/refunds.ts";
+import { openDisputeOn, resolve } from "../disputes/lifecycle.ts";
 import { least, minor, percentOf, total } from "../money.ts";
 import { type Authorization, authorizations, type Capture, captures, refunds } from "../records.ts";
 import { emit } from "../webhooks.ts";
@@ -138,7 +139,12 @@ export const paymentOperations = [
         reject("REFUND_CAPTURE_CURRENCY_MISMATCH");
       }
       const units = amount ? minor(amount) : refundable(context, capture);
-      return preferred(call, refundView(giveBack(context, capture, units, { ...notes, platformFee })));
+      const dispute = openDisputeOn(context, capture);
+      if (dispute?.dispute_life_cycle_stage === "CHARGEBACK") reject("REFUND_NOT_PERMITTED_DUE_TO_CHARGEBACK");
+      if (dispute && units < minor(dispute.dispute_amount)) reject("TRANSACTION_DISPUTED");
+      const refund = giveBack(context, capture, units, { ...notes, platformFee });
+      if (dispute) resolve(context, dispute, "RESOLVED_BUYER_FAVOUR", refund.amount);
+      return preferred(call, refundView(refund));
     },
     { status: 201 },
   ),

@@ -1,0 +1,51 @@
+import type { Name } from "../api/params.ts";
+import type { Experience, Instrument } from "../checkout/payment-sources.ts";
+import type { Money } from "../money.ts";
+import { type Stamped, schema } from "../records.ts";
+import type { Overrides, PricingScheme, Terms } from "./terms.ts";
+
+export interface Plan extends Stamped, Terms {
+  product_id: string;
+  status: "CREATED" | "ACTIVE" | "INACTIVE";
+  /** The schemes that price changes replaced, oldest first. */
+  _earlierPrices: { sequence: number; scheme: PricingScheme | undefined; changedAt: number }[];
+}
+
+export const plans = schema.collection<Plan, "product">("plans", { indexes: { product: (plan) => plan.product_id } });
+
+/** What a revision may change. */
+export interface Choice {
+  plan_id: string;
+  quantity: string;
+  shipping_amount?: Money;
+  _overrides?: Overrides;
+}
+
+export interface Subscription extends Stamped, Choice {
+  status: "APPROVAL_PENDING" | "APPROVED" | "ACTIVE" | "SUSPENDED" | "CANCELLED" | "EXPIRED";
+  status_update_time: string;
+  status_change_note?: string;
+  start_time: string;
+  custom_id?: string;
+  subscriber: { email_address?: string; payer_id?: string; name?: Name; shipping_address?: object };
+  billing_info: {
+    outstanding_balance: Money;
+    failed_payments_count: number;
+    last_payment?: { amount: Money; time: string };
+    last_failed_payment?: { amount: Money; time: string; reason_code: string; next_payment_retry_time?: string };
+  };
+  _experience: Experience;
+  _instrument?: Instrument;
+  /** How often each of the plan's cycles has been billed. */
+  _completed: number[];
+  /** The next bill is due this many of the current cycle's intervals after `from`. */
+  _schedule: { from: number; intervals: number };
+  /** A cycle's payment that has failed and will be tried again. */
+  _unpaid?: { amount: Money; retriesLeft: number };
+  /** A revision that waits for the buyer. */
+  _revision?: Choice;
+}
+
+export const subscriptions = schema.collection<Subscription>("subscriptions", {
+  order: (subscription) => Date.parse(subscription.create_time),
+});

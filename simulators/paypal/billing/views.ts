@@ -1,0 +1,48 @@
+import type { Context } from "../../../world/index.ts";
+import { type Link, link, visible } from "../api/operation.ts";
+import { stamp } from "../records.ts";
+import type { Subscription } from "./records.ts";
+import { completedOf, dueAt, termsOf } from "./schedule.ts";
+
+export const SUBSCRIPTIONS = "/v1/billing/subscriptions";
+
+const STEPS: Partial<Record<Subscription["status"], string[]>> = {
+  APPROVED: ["activate"],
+  ACTIVE: ["cancel", "suspend", "capture"],
+  SUSPENDED: ["cancel", "activate", "capture"],
+};
+
+export function subscriptionLinks({ id, status, _revision }: Subscription): Link[] {
+  const path = `${SUBSCRIPTIONS}/${id}`;
+  return [
+    ...(status === "APPROVAL_PENDING" || _revision
+      ? [link("approve", `/webapps/billing/subscriptions?ba_token=${id.replace("I-", "BA-")}`)]
+      : []),
+    ...(status === "CANCELLED" || status === "EXPIRED" ? [] : [link("edit", path, "PATCH")]),
+    link("self", path),
+    ...(STEPS[status] ?? []).map((step) => link(step, `${path}/${step}`, "POST")),
+  ];
+}
+
+export function subscriptionView(context: Context, subscription: Subscription): object {
+  const { status, subscriber, _instrument, _overrides } = subscription;
+  const plan = termsOf(context, subscription);
+  const due = status === "ACTIVE" ? dueAt(subscription, plan) : undefined;
+  const cycle_executions = plan.billing_cycles.map((cycle) => ({
+    tenure_type: cycle.tenure_type,
+    sequence: cycle.sequence,
+    cycles_completed: completedOf(subscription, cycle),
+    cycles_remaining: Math.max(0, cycle.total_cycles - completedOf(subscription, cycle)),
+    current_pricing_scheme_version: cycle.pricing_scheme?.version,
+    total_cycles: cycle.total_cycles,
+  }));
+  return {
+    ...visible(subscription),
+    subscriber: { ...subscriber, payment_source: _instrument?.card && { card: _instrument.card } },
+    billing_info: status.startsWith("APPROV")
+      ? undefined
+      : { ...subscription.billing_info, cycle_executions, next_billing_time: due && stamp(due) },
+    plan_overridden: Boolean(_overrides),
+    links: subscriptionLinks(subscription),
+  };
+}

@@ -1,0 +1,113 @@
+import { z } from "zod";
+import type { Context, Operation } from "../../../world/index.ts";
+import { invalid, notFound, unprocessable } from "../api/errors.ts";
+import { reject } from "../api/issues.ts";
+import { operation } from "../api/operation.ts";
+import { date, none, optionalText, positiveAmount } from "../api/params.ts";
+import { takePayment } from "../checkout/captures.ts";
+import { INVOICES, type Invoice, invoiceView, isPayable, saveInvoice, sumOf, today } from "../invoicing/records.ts";
+import { display, least, type Money, minor, money } from "../money.ts";
+import { MERCHANT } from "../profile.ts";
+import { newTransactionId, type Payer } from "../records.ts";
+import { findInvoice } from "./invoices.ts";
+
+const entry = z.object({
+  method: z.enum(["BANK_TRANSFER", "CASH", "CHECK", "CREDIT_CARD", "DEBIT_CARD", "PAYPAL", "WIRE_TRANSFER", "OTHER"]),
+  amount: positiveAmount.optional(),
+});
+
+/** The amount that was given, or else all that is left. */
+function partOf(
+  { amount: { currency_code } }: Invoice,
+  left: bigint,
+  issue: string,
+  given = money(left, currency_code),
+): Money {
+  if (given.currency_code !== currency_code)
+    invalid("/amount/currency_code", `Must be ${currency_code}.`, "CURRENCY_MISMATCH");
+  if (minor(given) > left || left === 0n)
+    unprocessable(issue, `Only ${display(money(left, currency_code))} is left.`, "/amount/value");
+  return given;
+}
+
+const paymentOf = (invoice: Invoice, given?: Money): Money =>
+  partOf(invoice, minor(invoice.due_amount), "PAYMENT_AMOUNT_GREATER_THAN_AMOUNT_DUE", given);
+
+export function payInvoice(context: Context, invoice: Invoice, payer: Payer, given?: Money): object {
+  if (!isPayable(invoice)) unprocessable("CANNOT_PROCESS_PAYMENTS", `The invoice is ${invoice.status}.`);
+  const amount = paymentOf(invoice, given);
+  const { allow_partial_payment, minimum_amount_due } = invoice.configuration.partial_payment ?? {};
+  const due = minor(invoice.due_amount);
+  if (minor(amount) < (allow_partial_payment ? least(due, minor(minimum_amount_due)) : due)) {
+    unprocessable("CANNOT_PROCESS_PAYMENTS", "The invoice does not allow so small a payment.");
+  }
+  if (payer.funding === "declined") reject("INSTRUMENT_DECLINED");
+  const fields = { amount, invoice_id: invoice.detail.invoice_number, payee: MERCHANT, final_capture: true };
+  const { id } = takePayment(context, { ...fields, _instrument: { payer: payer.id }, _invoice: invoice.id }, "good");
+  invoice.payments.transactions.push({
+    type: "PAYPAL",
+    method: "PAYPAL",
+    payment_id: id,
+    payment_date: today(context),
+    amount,
+  });
+  return invoiceView(saveInvoice(context, invoice, "PAID"));
+}
+
+const deletion = (name: string, list: "payments" | "refunds"): Operation =>
+  operation(name, `DELETE ${INVOICES}/{id}/${list}/{transaction_id}`, none, (context, _, { id, request }) => {
+    const invoice = findInvoice(context, id);
+    const { transaction_id = "" } = request.pathParams;
+    const { transactions } = invoice[list];
+    const at = transactions.findIndex(
+      (own) => ("payment_id" in own ? own.payment_id : own.refund_id) === transaction_id,
+    );
+    if (at < 0) notFound("transaction_id", transaction_id);
+    const [removed] = transactions.splice(at, 1);
+    if (removed?.type === "PAYPAL" || sumOf(invoice.refunds) > sumOf(invoice.payments)) {
+      unprocessable("CANNOT_DELETE_EXTERNAL_PAYMENT", "It was made through PayPal, or a refund depends on it.");
+    }
+    saveInvoice(context, invoice, "UPDATED");
+  });
+
+export const invoicePaymentOperations = [
+  operation(
+    "invoices.recordPayment",
+    `POST ${INVOICES}/{id}/payments`,
+    entry.extend({ payment_date: date.optional(), note: optionalText(2000) }),
+    (context, { payment_date = today(context), ...params }, { id }) => {
+      const invoice = findInvoice(context, id);
+      if (!isPayable(invoice) && invoice.status !== "DRAFT")
+        unprocessable("CANNOT_PROCESS_PAYMENTS", `The invoice is ${invoice.status}.`);
+      const payment_id = `EXTR-${newTransactionId(context, "invoice_entries")}`;
+      invoice.payments.transactions.push({
+        ...params,
+        type: "EXTERNAL",
+        payment_id,
+        payment_date,
+        amount: paymentOf(invoice, params.amount),
+      });
+      saveInvoice(context, invoice, "PAID");
+      return { payment_id };
+    },
+  ),
+
+  operation(
+    "invoices.recordRefund",
+    `POST ${INVOICES}/{id}/refunds`,
+    entry.extend({ refund_date: date.optional() }),
+    (context, { refund_date = today(context), ...params }, { id }) => {
+      const invoice = findInvoice(context, id);
+      const left = sumOf(invoice.payments) - sumOf(invoice.refunds);
+      if (left <= 0n) unprocessable("CANNOT_PROCESS_REFUNDS", `The invoice is ${invoice.status}.`);
+      const refund_id = `EXTR-${newTransactionId(context, "invoice_entries")}`;
+      const amount = partOf(invoice, left, "INVALID_REFUND_AMOUNT", params.amount);
+      invoice.refunds.transactions.push({ ...params, type: "EXTERNAL", refund_id, refund_date, amount });
+      saveInvoice(context, invoice, "REFUNDED");
+      return { refund_id };
+    },
+  ),
+
+  deletion("invoices.deletePayment", "payments"),
+  deletion("invoices.deleteRefund", "refunds"),
+];

@@ -1,0 +1,228 @@
+import { z } from "zod";
+import { type Context, DAY, unsupported } from "../../../world/index.ts";
+import { failLegacy } from "../api/errors.ts";
+import { pageOf, paging } from "../api/lists.ts";
+import { link, operation, visible } from "../api/operation.ts";
+import { decimal, email, exact, none, optionalText, text } from "../api/params.ts";
+import { balanceOf, post } from "../ledger.ts";
+import { type Money, minor, money, percentOf } from "../money.ts";
+import { payerByEmail } from "../payers.ts";
+import { newId, newTransactionId, type Payer, payers, schema, stamp } from "../records.ts";
+import { emit } from "../webhooks.ts";
+
+const BASE = "/v1/payments/payouts";
+/** How long a sender's batch id is remembered, and how long money waits to be claimed. */
+const MONTH = 30 * DAY;
+const MAX_ITEMS = 1000;
+
+const recipientType = z.enum(["EMAIL", "PHONE", "PAYPAL_ID"]);
+
+const header = z.object({
+  sender_batch_id: text(256).optional(),
+  recipient_type: recipientType.optional(),
+  email_subject: optionalText(255),
+  email_message: optionalText(1000),
+});
+
+const item = z.object({
+  recipient_type: recipientType.optional(),
+  amount: z
+    .object({ currency: z.string().length(3), value: decimal })
+    .transform((given, check) => exact(toMoney(given), check, 1n)),
+  receiver: text(127),
+  note: optionalText(4000),
+  sender_item_id: optionalText(63),
+  recipient_wallet: z.enum(["PAYPAL", "VENMO"]).default("PAYPAL"),
+  purpose: optionalText(40),
+});
+
+/** This API says `currency` where the others say `currency_code`. */
+interface Amount {
+  currency: string;
+  value: string;
+}
+
+const toMoney = ({ currency, value }: Amount): Money => ({ currency_code: currency, value });
+const toAmount = (units: bigint, currency: string): Amount => ({ currency, value: money(units, currency).value });
+
+interface Batch {
+  id: string;
+  batch_status: "PENDING" | "SUCCESS";
+  time_created: string;
+  time_completed?: string;
+  sender_batch_header: z.output<typeof header>;
+  funding_source: "BALANCE";
+  amount: Amount;
+  fees: Amount;
+}
+
+interface Item {
+  id: string;
+  payout_batch_id: string;
+  transaction_id: string;
+  transaction_status: "PENDING" | "SUCCESS" | "UNCLAIMED" | "RETURNED" | "FAILED";
+  payout_item: Omit<z.output<typeof item>, "amount"> & { amount: Amount };
+  payout_item_fee: Amount;
+  time_processed?: string;
+  errors?: { name: string; message: string };
+}
+
+const batches = schema.collection<Batch, "sender">("payouts", {
+  indexes: { sender: (batch) => batch.sender_batch_header.sender_batch_id },
+});
+const items = schema.collection<Item, "batch" | "unclaimed">("payout_items", {
+  indexes: {
+    batch: (own) => own.payout_batch_id,
+    unclaimed: (own) => (own.transaction_status === "UNCLAIMED" ? own.payout_item.receiver.toLowerCase() : undefined),
+  },
+});
+
+const findItem = (context: Context, id: string): Item =>
+  items.get(context, id) ?? failLegacy(404, "INVALID_RESOURCE_ID", "There is no such payout item.");
+const feeFor = (amount: Money): bigint => (amount.currency_code === "USD" ? 25n : percentOf(minor(amount), "2"));
+const headerView = ({ id, ...batch }: Batch): object => ({ payout_batch_id: id, ...batch });
+
+function itemView({ id, ...own }: Item): object {
+  return {
+    payout_item_id: id,
+    ...visible(own),
+    links: [link("self", `${BASE}-item/${id}`), link("batch", `${BASE}/${own.payout_batch_id}`)],
+  };
+}
+
+function settle(
+  context: Context,
+  own: Item,
+  transaction_status: Item["transaction_status"],
+  event: string,
+  errors?: Item["errors"],
+): object {
+  if (transaction_status === "RETURNED" || transaction_status === "FAILED") {
+    const references = { paypal_reference_id: own.transaction_id, paypal_reference_id_type: "TXN" } as const;
+    post(context, "payoutReturn", toMoney(own.payout_item.amount), minor(toMoney(own.payout_item_fee)), references);
+  }
+  if (transaction_status === "UNCLAIMED") returning.schedule(context, own.id, context.now + MONTH);
+  else returning.cancel(context, own.id);
+  const view = itemView(items.put(context, { ...own, transaction_status, errors, time_processed: stamp(context.now) }));
+  emit(context, "PAYMENT.PAYOUTS-ITEM", event, view);
+  return view;
+}
+
+const returning = schema.job("return_payout", (context, id) => {
+  const own = items.require(context, id);
+  settle(context, own, "RETURNED", "RETURNED", own.errors);
+});
+
+const processing = schema.job("process_payouts", (context, id) => {
+  const announce = (event: string, batch: Batch): void =>
+    emit(context, "PAYMENT.PAYOUTSBATCH", event, {
+      batch_header: { ...headerView(batch), batch_status: event },
+      links: [link("self", `${BASE}/${id}`)],
+    });
+  const batch = batches.require(context, id);
+  announce("PROCESSING", batch);
+  for (const own of items.all(context, { where: ["batch", id] })) {
+    const { recipient_type, receiver } = own.payout_item;
+    const isById = recipient_type === "PAYPAL_ID";
+    if (isById ? payers.get(context, receiver) : payerByEmail(context, receiver))
+      settle(context, own, "SUCCESS", "SUCCEEDED");
+    else if (isById)
+      settle(context, own, "FAILED", "FAILED", {
+        name: "RECEIVER_ACCOUNT_INVALID",
+        message: "No account has this id.",
+      });
+    else
+      settle(context, own, "UNCLAIMED", "UNCLAIMED", {
+        name: "RECEIVER_UNREGISTERED",
+        message: "The receiver has no PayPal account.",
+      });
+  }
+  announce("SUCCESS", batches.put(context, { ...batch, batch_status: "SUCCESS", time_completed: stamp(context.now) }));
+});
+
+export function claimPayouts(context: Context, { email_address }: Payer): void {
+  for (const own of items.all(context, { where: ["unclaimed", email_address.toLowerCase()] }))
+    settle(context, own, "SUCCESS", "SUCCEEDED");
+}
+
+function invalidItem(field: string, issue: string): never {
+  failLegacy(400, "VALIDATION_ERROR", "Invalid request - see details", [{ field, location: "body", issue }]);
+}
+
+export const payoutOperations = [
+  operation(
+    "payouts.create",
+    `POST ${BASE}`,
+    z.object({ sender_batch_header: header, items: z.array(item).min(1).max(MAX_ITEMS) }),
+    (context, { sender_batch_header, items: given }) => {
+      const { sender_batch_id } = sender_batch_header;
+      const [earlier] = sender_batch_id
+        ? batches.scan(context, { where: ["sender", sender_batch_id], reverse: true })
+        : [];
+      if (earlier && context.now < Date.parse(earlier.time_created) + MONTH) {
+        const details = [
+          { field: "SENDER_BATCH_ID", location: "body", issue: "Batch with given sender_batch_id already exists" },
+        ];
+        failLegacy(400, "USER_BUSINESS_ERROR", "User business error.", details);
+      }
+      const id = newId(context, "payouts", "", 13);
+      const currency = given[0]?.amount.currency_code ?? "USD";
+      let [paid, fees] = [0n, 0n];
+      for (const [
+        at,
+        { amount, recipient_type = sender_batch_header.recipient_type ?? "EMAIL", ...rest },
+      ] of given.entries()) {
+        if (amount.currency_code !== currency) invalidItem(`items[${at}].amount.currency`, "A batch has one currency");
+        if (recipient_type === "EMAIL" && !email.safeParse(rest.receiver).success)
+          invalidItem(`items[${at}].receiver`, "Not an email address");
+        const fee = feeFor(amount);
+        [paid, fees] = [paid + minor(amount), fees + fee];
+        items.put(context, {
+          id: newId(context, "payout_items", "", 13),
+          payout_batch_id: id,
+          transaction_id: post(context, "payout", money(-minor(amount), currency), -fee, {
+            id: newTransactionId(context, "payout_transactions"),
+            custom_field: rest.sender_item_id,
+          }).id,
+          transaction_status: "PENDING",
+          payout_item: { ...rest, recipient_type, amount: toAmount(minor(amount), currency) },
+          payout_item_fee: toAmount(fee, currency),
+        });
+      }
+      if (given.some(({ recipient_wallet }) => recipient_wallet === "VENMO")) unsupported(context, "payouts to Venmo");
+      if (balanceOf(context, currency) < 0n)
+        failLegacy(422, "INSUFFICIENT_FUNDS", `The ${currency} balance does not cover the payouts and their fees.`);
+      const sums = { amount: toAmount(paid, currency), fees: toAmount(fees, currency) };
+      batches.put(context, {
+        id,
+        batch_status: "PENDING",
+        time_created: stamp(context.now),
+        sender_batch_header,
+        funding_source: "BALANCE",
+        ...sums,
+      });
+      processing.schedule(context, id, context.now);
+      return {
+        batch_header: { payout_batch_id: id, batch_status: "PENDING", sender_batch_header },
+        links: [link("self", `${BASE}/${id}`)],
+      };
+    },
+    { status: 201 },
+  ),
+
+  operation("payouts.get", `GET ${BASE}/{id}`, z.object(paging(1000, 1000)), (context, params, call) => {
+    const batch =
+      batches.get(context, call.id) ?? failLegacy(404, "INVALID_RESOURCE_ID", "There is no such payout batch.");
+    const [found, rest] = pageOf(items.scan(context, { where: ["batch", batch.id] }), params, call);
+    return { batch_header: headerView(batch), items: found.map(itemView), ...rest };
+  }),
+
+  operation("payouts.getItem", `GET ${BASE}-item/{id}`, none, (context, _, { id }) => itemView(findItem(context, id))),
+
+  operation("payouts.cancelItem", `POST ${BASE}-item/{id}/cancel`, none, (context, _, { id }) => {
+    const own = findItem(context, id);
+    if (own.transaction_status !== "UNCLAIMED")
+      failLegacy(400, "ITEM_INCORRECT_STATUS", "Only an unclaimed item can be cancelled.");
+    return settle(context, own, "RETURNED", "CANCELED", own.errors);
+  }),
+];

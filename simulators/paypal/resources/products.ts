@@ -1,0 +1,79 @@
+import { z } from "zod";
+import type { Context } from "../../../world/index.ts";
+import { notFound, unprocessable } from "../api/errors.ts";
+import { check } from "../api/input.ts";
+import { pageOf, paging } from "../api/lists.ts";
+import { type Link, link, operation } from "../api/operation.ts";
+import { none, text, webUrl } from "../api/params.ts";
+import { patched, patches } from "../api/patch.ts";
+import { newTransactionId, type Stamped, schema, stamp, stamps } from "../records.ts";
+import { emit } from "../webhooks.ts";
+
+const BASE = "/v1/catalogs/products";
+
+const productFields = z.object({
+  name: text(127),
+  description: text(256).optional(),
+  type: z.enum(["PHYSICAL", "DIGITAL", "SERVICE"]).default("PHYSICAL"),
+  category: z
+    .string()
+    .regex(/^[A-Z_]{4,256}$/)
+    .optional(),
+  image_url: webUrl.optional(),
+  home_url: webUrl.optional(),
+});
+
+type Product = z.output<typeof productFields> & Stamped;
+
+export const products = schema.collection<Product>("products");
+
+const findProduct = (context: Context, id: string): Product => products.get(context, id) ?? notFound("product_id", id);
+
+function linksOf(id: string): Link[] {
+  const path = `${BASE}/${encodeURIComponent(id)}`;
+  return [link("self", path), link("edit", path, "PATCH")];
+}
+
+const productView = (product: Product): object => ({ ...product, links: linksOf(product.id) });
+const summaryOf = ({ id, name, description, create_time }: Product): object => ({
+  id,
+  name,
+  description,
+  create_time,
+  links: linksOf(id),
+});
+
+export const productOperations = [
+  operation(
+    "products.create",
+    `POST ${BASE}`,
+    productFields.extend({
+      id: text(50)
+        .min(6)
+        .refine((id) => !id.startsWith("PROD-") && id.isWellFormed(), "Only PayPal's own ids start with PROD-.")
+        .optional(),
+    }),
+    (context, { id = `PROD-${newTransactionId(context, "products")}`, ...fields }, { prefer }) => {
+      if (products.get(context, id))
+        unprocessable("DUPLICATE_RESOURCE_IDENTIFIER", "A product has this id already.", "/id");
+      const product = products.put(context, { id, ...fields, ...stamps(context) });
+      emit(context, "CATALOG.PRODUCT", "CREATED", productView(product));
+      return prefer === "representation" ? productView(product) : summaryOf(product);
+    },
+    { status: 201 },
+  ),
+
+  operation("products.list", `GET ${BASE}`, z.object(paging(10, 20)), (context, params, call) => {
+    const [found, rest] = pageOf(products.scan(context), params, call);
+    return { products: found.map(summaryOf), ...rest };
+  }),
+
+  operation("products.get", `GET ${BASE}/{id}`, none, (context, _, { id }) => productView(findProduct(context, id))),
+
+  operation("products.patch", `PATCH ${BASE}/{id}`, patches, (context, changes, { id }) => {
+    const product = findProduct(context, id);
+    const fields = check(productFields, patched(product, changes, /^\/(description|category|image_url|home_url)$/));
+    const changed = products.put(context, { ...product, ...fields, update_time: stamp(context.now) });
+    emit(context, "CATALOG.PRODUCT", "UPDATED", productView(changed));
+  }),
+];

@@ -1,0 +1,153 @@
+import { z } from "zod";
+import { type Context, DAY, unsupported } from "../../../world/index.ts";
+import { invalid } from "../api/errors.ts";
+import { matching, pageOf, paging } from "../api/lists.ts";
+import { operation } from "../api/operation.ts";
+import { commaList, instant, text } from "../api/params.ts";
+import { balanceOf } from "../ledger.ts";
+import { CURRENCIES, minor, money } from "../money.ts";
+import { fullName } from "../payers.ts";
+import { MERCHANT } from "../profile.ts";
+import { captures, orders, payers, stamp, type Transaction, transactions } from "../records.ts";
+
+const LONGEST_RANGE = 31 * DAY;
+
+const currency = z.enum(CURRENCIES);
+const statusOf = (context: Context, { id }: Transaction): string =>
+  captures.get(context, id)?.status === "REFUNDED" ? "V" : "S";
+
+function detailsOf(context: Context, entry: Transaction, fields: string[]): object {
+  const { id, ...info } = entry;
+  const part = (name: string, value: object | undefined): object =>
+    fields.includes("all") || fields.includes(name) ? { [name]: value ?? {} } : {};
+  const payer = payers.get(context, entry.paypal_account_id ?? "");
+  const capture = captures.get(context, id);
+  const order = orders.get(context, capture?.supplementary_data?.related_ids.order_id ?? "");
+  const { items, shipping } = order?.purchase_units.find(({ reference_id }) => reference_id === capture?._unit) ?? {};
+  const place = shipping?.address;
+  return {
+    transaction_info: {
+      transaction_id: id,
+      ...info,
+      transaction_updated_date: capture?.update_time ?? entry.transaction_initiation_date,
+      transaction_status: statusOf(context, entry),
+      available_balance: entry.ending_balance,
+    },
+    ...part(
+      "payer_info",
+      payer && {
+        account_id: payer.id,
+        email_address: payer.email_address,
+        payer_name: { ...payer.name, alternate_full_name: fullName(payer) },
+        country_code: payer.address.country_code,
+      },
+    ),
+    ...part(
+      "shipping_info",
+      place && {
+        name: shipping?.name?.full_name,
+        address: {
+          line1: place.address_line_1 ?? "",
+          city: place.admin_area_2 ?? "",
+          state: place.admin_area_1,
+          postal_code: place.postal_code,
+          country_code: place.country_code,
+        },
+      },
+    ),
+    ...part(
+      "cart_info",
+      items && {
+        item_details: items.map((item) => ({
+          item_code: item.sku,
+          item_name: item.name,
+          item_quantity: item.quantity,
+          item_unit_price: item.unit_amount,
+        })),
+      },
+    ),
+  };
+}
+
+export const reportingOperations = [
+  operation(
+    "transactionSearch.searchTransactions",
+    "GET /v1/reporting/transactions",
+    z.object({
+      start_date: instant,
+      end_date: instant,
+      transaction_id: text(19).optional(),
+      transaction_type: text(5).optional(),
+      transaction_status: z.enum(["D", "P", "S", "V"]).optional(),
+      transaction_currency: currency.optional(),
+      transaction_amount: z
+        .string()
+        .regex(/^\[?-?\d{1,17} TO -?\d{1,17}\]?$/)
+        .optional(),
+      fields: commaList.default([]),
+      ...paging(100, 500),
+    }),
+    (context, params, call) => {
+      const { start_date, end_date, transaction_currency, transaction_id, transaction_type, transaction_status } =
+        params;
+      if (end_date < start_date || end_date - start_date > LONGEST_RANGE)
+        invalid("end_date", "Must be within 31 days after start_date.");
+      for (const key of ["payment_instrument_type", "store_id", "terminal_id"])
+        if (call.query[key]) unsupported(context, `searching by ${key}`);
+      if (call.query.balance_affecting_records_only === "N")
+        unsupported(context, "records that do not affect the balance");
+      const [low, high] = params.transaction_amount?.match(/-?\d+/g)?.map(BigInt) ?? [];
+      const wanted = matching(
+        transactions.scan(context, {
+          where: transaction_currency ? ["currency", transaction_currency] : undefined,
+          min: start_date,
+          max: end_date,
+        }),
+        (entry) =>
+          (!transaction_id || entry.id === transaction_id) &&
+          (!transaction_type || entry.transaction_event_code === transaction_type) &&
+          (!transaction_status || statusOf(context, entry) === transaction_status) &&
+          (low === undefined ||
+            high === undefined ||
+            (minor(entry.transaction_amount) >= low && minor(entry.transaction_amount) <= high)),
+      );
+      const [found, rest] = pageOf(wanted, { ...params, total_required: true }, call);
+      return {
+        transaction_details: found.map((entry) => detailsOf(context, entry, params.fields)),
+        account_number: MERCHANT.merchant_id,
+        start_date: stamp(start_date),
+        end_date: stamp(end_date),
+        last_refreshed_datetime: stamp(context.now),
+        page: params.page,
+        ...rest,
+      };
+    },
+  ),
+
+  operation(
+    "transactionSearch.searchBalances",
+    "GET /v1/reporting/balances",
+    z.object({ as_of_time: instant.optional(), currency_code: currency.optional() }),
+    (context, { as_of_time = context.now, currency_code }) => {
+      const held = currency_code
+        ? [currency_code]
+        : [...new Set(["USD", ...CURRENCIES])].filter((code) => transactions.find(context, "currency", code));
+      const balances = held.map((code) => {
+        const balance = money(balanceOf(context, code, as_of_time), code);
+        return {
+          currency: code,
+          primary: code === "USD",
+          total_balance: balance,
+          available_balance: balance,
+          withheld_balance: money(0n, code),
+        };
+      });
+      return {
+        balances,
+        account_id: MERCHANT.merchant_id,
+        as_of_time: stamp(as_of_time),
+        last_refresh_time: stamp(context.now),
+      };
+    },
+  ),
+];
