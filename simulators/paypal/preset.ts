@@ -87,15 +87,16 @@ export function company(builder: PresetBuilder): void {
 
   daysAgo(105);
   sell(elmstead, smsPack);
-  daysAgo(100);
-  const paid = invoice(birchwood, onboarding);
-  daysAgo(96);
-  builder.act("pay_invoice", { id: paid });
   daysAgo(90);
   sell(granite, onboarding);
   daysAgo(80);
   const { id } = post("/v1/billing/subscriptions", { plan_id, custom_id: birchwood.company });
   builder.act("approve_subscription", { id, email: birchwood.email });
+  // Their second workshop. They paid for the first through Stripe.
+  daysAgo(50);
+  const paid = invoice(birchwood, onboarding);
+  daysAgo(46);
+  builder.act("pay_invoice", { id: paid });
   daysAgo(24);
   const disputed = sell(harbor, onboarding);
   daysAgo(9);

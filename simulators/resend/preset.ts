@@ -61,7 +61,7 @@ export function company(builder: PresetBuilder): void {
     const html = `<p>Hello {{{FIRST_NAME|there}}},</p><p>${news}</p><a href="{{{RESEND_UNSUBSCRIBE_URL}}}">Unsubscribe</a>`;
     post("/broadcasts", { name: subject, subject, html, segment_id, topic_id, send, from: `news@${COMPANY.domain}` });
   };
-  steps.push([30, () => newsletter("SMS reminders are here", "Clients can now get a text the day before.", true)]);
+  steps.push([30, () => newsletter("Better SMS reminders", "Clients can now confirm by replying to the text.", true)]);
   steps.push([2, () => newsletter("Waiting lists", "A cancelled slot can now be offered to the next client.", false)]);
 
   const { failedRenewal, doubleCharge } = STORIES;

@@ -38,13 +38,16 @@ test("the company has the same people and customers in every service, and its st
   }).toEqual({ okta: staff, slack: staff, github: staff, linear: staff });
 
   const buyers = sorted(Object.values(CUSTOMERS), ({ contact, email }) => `${contact} ${email}`);
+  // The first is the default buyer, whom the empty preset has too.
+  const payers = (await all("paypal", "payers")).slice(1);
   const customers = await all("stripe", "customers");
   const addresses = (await all("lob", "addresses")).filter(({ email }) => email);
   expect({
     stripe: sorted(customers, ({ metadata, email }) => `${metadata.contact} ${email}`),
     resend: sorted(await all("resend", "contacts"), (c) => `${c.first_name} ${c.last_name} ${c.email}`),
     lob: sorted(addresses, ({ name, email }) => `${name} ${email}`),
-  }).toEqual({ stripe: buyers, resend: buyers, lob: buyers });
+    paypal: sorted(payers, ({ name, email_address }) => `${name.given_name} ${name.surname} ${email_address}`),
+  }).toEqual({ paypal: buyers, stripe: buyers, resend: buyers, lob: buyers });
   expect(sorted(addresses, (a) => `${a.company} ${a.address_line1} ${a.address_zip}`)).toEqual(
     sorted(customers, ({ name, address }) => `${name} ${address.line1} ${address.postal_code}`),
   );
@@ -98,4 +101,6 @@ test("the company has the same people and customers in every service, and its st
 
   for (const { email, created } of customers)
     expectInOrder({ signUp: created, welcome: having(emails, email)[0].created_at });
+  for (const { purchase_units, create_time } of await all("paypal", "orders"))
+    expectInOrder({ signUp: having(customers, purchase_units[0].custom_id)[0].created, purchase: create_time });
 });
