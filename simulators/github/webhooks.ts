@@ -42,6 +42,9 @@ export const EVENT_TYPES = [
   "workflow_run",
 ] as const;
 
+/** What causes these is simulated, so a hook that waited for one would be misled. */
+export const UNSENT_EVENTS = ["branch_protection_rule", "meta", "org_block", "pull_request_review_thread", "team_add"];
+
 export type EventType = (typeof EVENT_TYPES)[number];
 
 export const eventHeaders = (event: { id: string; type: string }): HeaderMap => ({

@@ -21,10 +21,11 @@ export const source: ContractSource = {
     error: { fields: { message: "string", "documentation_url?": "string", "status?": "string" }, rest: "unknown" },
     ...fromOpenApi(JSON.parse(await readFile(join(folder, DESCRIPTION), "utf8")), { idOf }),
   }),
-  generate: async (folderOf) => ({
-    "contract-webhooks.json": contractText({
-      source: WEBHOOK_TYPES,
-      ...(await readWebhookTypes(folderOf(WEBHOOK_TYPES))),
-    }),
-  }),
+  async generate(folderOf) {
+    const { events, ...payloads } = await readWebhookTypes(folderOf(WEBHOOK_TYPES));
+    return {
+      "contract-webhooks.json": contractText({ source: WEBHOOK_TYPES, ...payloads }),
+      "events.json": `${JSON.stringify(events, null, 2)}\n`,
+    };
+  },
 };

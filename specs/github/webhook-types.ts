@@ -35,8 +35,8 @@ function sharing(shapes: Shapes): (shape: Shape, field: string) => Shape {
   return share;
 }
 
-/** The payloads of the simulated events, as operations with ids such as `pull_request/ready_for_review`. */
-export async function readWebhookTypes(folder: string): Promise<Api> {
+/** The payloads of the simulated events, as operations with ids such as `pull_request/ready_for_review`, and every event's name. */
+export async function readWebhookTypes(folder: string): Promise<Api & { events: string[] }> {
   const reader = await TypeReader.open(join(folder, "types.d.ts"));
   const { checker } = reader;
   function child(type: ts.Type, name: string): ts.Type {
@@ -48,11 +48,12 @@ export async function readWebhookTypes(folder: string): Promise<Api> {
   const shapes: Shapes = {};
   const share = sharing(shapes);
   const all = reader.exported("operations");
+  const events = checker.getPropertiesOfType(all).map(({ name }) => name.replaceAll("-", "_").replace(/\/.*/, ""));
   const operations = checker.getPropertiesOfType(all).flatMap(({ name }): ContractOperation[] => {
     const id = name.replaceAll("-", "_");
     if (!EVENT_TYPES.some((type) => type === id.split("/")[0])) return [];
     const payload = [name, "requestBody", "content", "application/json"].reduce(child, all);
     return [{ id, method: "POST", path: "/", params: share(reader.shape(payload), id), responses: {} }];
   });
-  return { operations, shapes };
+  return { operations, shapes, events: [...new Set(events)].sort() };
 }

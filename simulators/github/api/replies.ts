@@ -11,12 +11,13 @@ import {
   Refusal,
   type Reply,
   sha256Hex,
+  unsupported,
 } from "../../../world/index.ts";
 import { GitError } from "../git/objects.ts";
 import { authenticate } from "./auth.ts";
 import { BODY_FORMATS, withBodyFormat } from "./body-formats.ts";
 import type { Call } from "./context.ts";
-import { GitHubError, JSON_TYPE, quotaHeaders } from "./errors.ts";
+import { fail, GitHubError, JSON_TYPE, quotaHeaders } from "./errors.ts";
 import { keepPrefix } from "./paths.ts";
 
 /** What a handler returns when an object with the usual status will not do. */
@@ -57,6 +58,17 @@ export function quotaOf({ callNumber, wallTime }: Context): Quota {
   return { limit: HOURLY_LIMIT, remaining: HOURLY_LIMIT - used, resetsAt: (Math.floor(wallTime / HOUR) + 1) * HOUR };
 }
 
+const API_VERSION = "2022-11-28";
+const NEWER_VERSION = "2026-03-10";
+
+function checkVersion(context: Context, { headers, path }: ApiRequest): void {
+  const version = headers["x-github-api-version"];
+  if (!version || version === API_VERSION || path === "/graphql") return;
+  if (version === NEWER_VERSION) unsupported(context, `API version ${version}`);
+  else
+    fail(400, "Bad Request", [`The "X-GitHub-API-Version" request header, "${version}", is not a supported version.`]);
+}
+
 const SCOPES = "admin:org, admin:org_hook, admin:public_key, admin:repo_hook, delete_repo, gist, repo, user, workflow";
 
 function withConventions(context: Context, request: ApiRequest, reply: Reply): Reply {
@@ -70,7 +82,7 @@ function withConventions(context: Context, request: ApiRequest, reply: Reply): R
       .join(":")
       .toUpperCase(),
     "x-github-media-type": "github.v3; format=json",
-    "x-github-api-version-selected": "2022-11-28",
+    "x-github-api-version-selected": API_VERSION,
     ...mapValues(reply.headers, (value) => keepPrefix(request, value)),
   };
   if (reply.status !== 200 || !["GET", "HEAD"].includes(request.method)) return { ...reply, headers, body };
@@ -85,6 +97,7 @@ function withConventions(context: Context, request: ApiRequest, reply: Reply): R
 export function serve(base: Context, request: ApiRequest, work: (context: Call) => unknown): Reply {
   let reply: Reply;
   try {
+    checkVersion(base, request);
     const context = authenticate(base, request);
     const call = {
       ...context,

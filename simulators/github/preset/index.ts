@@ -21,7 +21,7 @@ function buildEmpty(builder: PresetBuilder): void {
       maya,
     );
     const permissions = writable(
-      "actions administration checks contents deployments issues members pull_requests repository_hooks statuses",
+      "actions administration checks contents deployments issues members pull_requests repository_hooks statuses workflows",
     );
     createApp(context, APP_SLUG, "Fernhill CI", org, { metadata: "read", ...permissions });
     createApp(

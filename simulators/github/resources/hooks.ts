@@ -1,4 +1,5 @@
 import { z } from "zod";
+import allEvents from "../../../specs/github/events.json" with { type: "json" };
 import {
   type Context,
   decodeStored,
@@ -8,6 +9,7 @@ import {
   registerEndpoint,
   removeEndpoint,
   sendTo,
+  unsupported,
   valueAt,
 } from "../../../world/index.ts";
 import { newId, now, type Schemas, stamps } from "../api/context.ts";
@@ -17,7 +19,7 @@ import { orgAt, repoAt } from "../api/operation.ts";
 import { flag, name, names, optional, type Params, paging, text } from "../api/params.ts";
 import { respond } from "../api/replies.ts";
 import { type Hook, type HookDelivery, hookDeliveries, hooks } from "../records/index.ts";
-import { eventHeaders } from "../webhooks.ts";
+import { eventHeaders, UNSENT_EVENTS } from "../webhooks.ts";
 import { envelope } from "./events.ts";
 import { repoView } from "./repository-views.ts";
 import { inOrgScope, inRepoScope, type ScopeCall, type ScopeDeclarer } from "./scopes.ts";
@@ -98,6 +100,10 @@ function save(
     config: { url, content_type },
   } = hook;
   if (!/^https?:/.test(url) || !isAbsoluteUrl(url)) violation("Hook", "Config must contain a valid http or https URL");
+  for (const event of events) {
+    if (event !== "*" && !allEvents.includes(event)) violation("Hook", `Invalid event: "${event}"`);
+    if (UNSENT_EVENTS.includes(event)) unsupported(context, `the webhook event ${event}`);
+  }
   const overlaps = (other: Hook): boolean =>
     other.id !== id && other.config.url === url && other.events.some((event) => events.includes(event));
   if (hooks.all(context, { where: ["scope", scope] }).some(overlaps))

@@ -1,4 +1,5 @@
 import { unixSeconds } from "../../../world/index.ts";
+import { isGranted } from "../api/access.ts";
 import { type GitHubContext, now, type RepoContext, type Schemas, timestamp, webUrl } from "../api/context.ts";
 import { fail } from "../api/errors.ts";
 import { type Change, diffTrees, parentTree } from "../git/diff.ts";
@@ -13,7 +14,7 @@ import { emit } from "./events.ts";
 import { languagesOf } from "./languages.ts";
 import { pushBlocker } from "./protection-rules.ts";
 import { followBranch } from "./pull-sync.ts";
-import { closeByKeywords } from "./references.ts";
+import { closeByKeywords, referenceCommit } from "./references.ts";
 import { branchesOf, branchOf, branchRef, readRef, refProblem, resolve, shortRef, storeRef } from "./refs.ts";
 import { changeRepo } from "./repositories.ts";
 import { repoView, starCount } from "./repository-views.ts";
@@ -174,7 +175,23 @@ export function moveRef(context: RepoContext, ref: string, after: string | undef
   if (branch && after) requestChecks(context, after);
   if (branch) followBranch(context, branch, after);
   if (isDefault) for (const commit of added) closeByKeywords(context, commit.message, commit.sha);
+  for (const { sha, message } of added) referenceCommit(context, sha, message);
   if (after) startPushWorkflows(context, ref, before, after);
+}
+
+/** A workflow file that new commits write, if the caller is an App that may not. A merge only carries its parents' files. */
+function forbiddenWorkflow(context: RepoContext, after: string): string | undefined {
+  if (!context.grant || isGranted(context, "workflows", true)) return undefined;
+  const { git } = context;
+  const fresh = commitsBetween(
+    git,
+    branchesOf(context).map(({ sha }) => sha),
+    after,
+  );
+  return fresh
+    .filter(({ parents }) => parents.length < 2)
+    .flatMap((commit) => diffTrees(git, parentTree(git, commit), commit.tree))
+    .find(({ path }) => path.startsWith(".github/workflows/"))?.path;
 }
 
 /** Why the actor may not make this change, if they may not. */
@@ -182,13 +199,18 @@ export function pushProblem(
   context: RepoContext,
   ref: string,
   after: string | undefined,
-): { reason: string; byProtection?: true } | undefined {
+): { reason: string; byProtection?: true; status?: number } | undefined {
   const branch = branchOf(ref);
   const malformed = after
     ? refProblem(context, ref, after)
     : ref.startsWith("refs/pull/") && "refs/pull/* is read-only.";
   if (malformed) return { reason: malformed };
   if (!after && branch === context.repo.default_branch) return { reason: "Cannot delete the default branch" };
+  const workflow = branch && after && forbiddenWorkflow(context, after);
+  if (workflow) {
+    const reason = `refusing to allow a GitHub App to create or update workflow \`${workflow}\` without \`workflows\` permission`;
+    return { reason, status: 403 };
+  }
   const reason = branch && pushBlocker(context, branch, after);
   return reason ? { reason, byProtection: true } : undefined;
 }
@@ -196,6 +218,6 @@ export function pushProblem(
 /** `moveRef` for a caller who must pass branch protection. */
 export function pushRef(context: RepoContext, ref: string, after: string | undefined, protectedStatus = 422): void {
   const problem = pushProblem(context, ref, after);
-  if (problem) fail(problem.byProtection ? protectedStatus : 422, problem.reason);
+  if (problem) fail(problem.byProtection ? protectedStatus : (problem.status ?? 422), problem.reason);
   moveRef(context, ref, after);
 }

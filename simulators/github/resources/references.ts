@@ -51,6 +51,14 @@ export function crossReference(context: RepoContext, source: Issue, text: string
   }
 }
 
+/** Notes a pushed commit on each issue of its repository that its message mentions. */
+export function referenceCommit(context: RepoContext, sha: string, message: string): void {
+  for (const issue of referenced(context, MENTIONS, message)) {
+    if (issue._repo === context.repo.id && !eventsOf(context, issue).some(({ commit_id }) => commit_id === sha))
+      logEvent(context, issue, "referenced", {}, { commit_id: sha });
+  }
+}
+
 export function mentions(context: Context, issue: Issue, login: string): boolean {
   const texts = [issue.body ?? "", ...commentsOf(context, issue).map(({ body }) => body)];
   return texts.some((text) =>

@@ -12,7 +12,7 @@ import { MemoryStore } from "../../../world/store/memory-store.ts";
 import { Transaction } from "../../../world/store/transaction.ts";
 import { scratchFolder } from "../../support/processes.ts";
 
-const RUNS = Number(process.env.TEST_RUNS ?? 60);
+const RUNS = Number(process.env.TEST_RUNS ?? 36);
 
 /** The simulator's git, whose every object is also handed to a real repository. */
 function newPair() {

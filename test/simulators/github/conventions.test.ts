@@ -115,3 +115,11 @@ test("no operation crashes on hostile names and values", async () => {
     expect(response.status, `${id} ${JSON.stringify(fields)} ${await response.text()}`).not.toBe(500);
   }
 });
+
+test("an API version is never answered as another", async () => {
+  const { api } = await newGitHub();
+  const inVersion = (version) => api.repos.get({ headers: { "x-github-api-version": version } });
+  expect((await inVersion("2022-11-28")).name).toBe("app");
+  expect(await refusal(inVersion("2026-03-10"))).toMatch(/^501 .*2026-03-10/);
+  expect(await refusal(inVersion("2020-01-01"))).toMatch(/^400 .*not a supported version/);
+});

@@ -2,7 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { createAppAuth } from "@octokit/auth-app";
 import { Webhooks } from "@octokit/webhooks";
 import { expect, test } from "vitest";
-import { newGitHub, octokitFor, pluck, refusal, withDefaults } from "../../support/github.ts";
+import { base64, newGitHub, octokitFor, pluck, refusal, withDefaults } from "../../support/github.ts";
 import { payloadProblems } from "../../support/github-webhooks.ts";
 import { newReceiver } from "../../support/receiver.ts";
 
@@ -46,6 +46,8 @@ test.each([
   await hooks.pingWebhook(hook);
   await world.settle();
   expect(JSON.parse(new URLSearchParams(receiver.deliveries.at(-1).body).get("payload"))).toMatchObject(hook);
+  expect(await refusal(hooks.updateWebhook({ ...hook, events: ["pull_requests"] }))).toMatch(/^422 .*Invalid event/);
+  expect(await refusal(hooks.updateWebhook({ ...hook, events: ["team_add"] }))).toMatch(/^501 .*team_add/);
   await hooks.updateWebhook({ ...hook, active: false });
   await api.issues.create({ title: "Unheard" });
   await world.settle();
@@ -102,6 +104,13 @@ test("an App signs in with its key, and its tokens are bound by permissions, rep
   expect(pluck((await narrow.apps.listReposAccessibleToInstallation()).repositories, "name")).toEqual(["app"]);
   expect(await refusal(narrow.checks.create(check))).toMatch(/^403 .*not accessible by integration/);
   expect(await refusal(narrow.repos.get({ repo: "secret" }))).toMatch(/^404/);
+  const writeWith = async (permissions) =>
+    client((await app.apps.createInstallationAccessToken({ permissions })).token).repos.createOrUpdateFileContents(
+      workflow,
+    );
+  const workflow = { path: ".github/workflows/ci.yml", message: "Add CI", content: base64("on: push") };
+  expect(await refusal(writeWith({ contents: "write" }))).toMatch(/^403 .*`workflows` permission/);
+  await writeWith({ contents: "write", workflows: "write" });
   await revoked.apps.revokeInstallationAccessToken();
   expect(await refusal(revoked.repos.get())).toMatch(/^401/);
   await app.apps.suspendInstallation();

@@ -206,3 +206,13 @@ test("an imported issue keeps its dates and comments, and sends no webhook", asy
   expect(await api.issues.listComments({ issue_number: 1 })).toMatchObject([{ body: "Seen", created_at }]);
   expect(receiver.deliveries).toEqual([]);
 });
+
+test("a commit that mentions an issue shows in its timeline, once", async () => {
+  const { api, write } = await newGitHub();
+  await api.issues.create({ title: "One" });
+  const commit_id = await write("fix", "a.txt", "a", "Start on #1");
+  await api.repos.merge({ base: "main", head: "fix" });
+  expect(await api.issues.listEventsForTimeline({ issue_number: 1 })).toMatchObject([
+    { event: "referenced", commit_id },
+  ]);
+});
