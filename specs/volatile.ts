@@ -10,16 +10,7 @@ const ofAccount = (field: string): string[] => [`users.get*.${field}`, `orgs.get
 export const volatileValues: Record<string, Volatile[]> = {
   stripe: [
     {
-      fields: [
-        "client_secret",
-        "secret",
-        "fingerprint",
-        "invoice_prefix",
-        "network_transaction_id",
-        "risk_score",
-        "invoice.number",
-        "credit_note.number",
-      ],
+      fields: ["client_secret", "secret", "fingerprint", "invoice_prefix", "network_transaction_id", "risk_score"],
       reason: "Drawn at random",
     },
     {
@@ -42,16 +33,16 @@ export const volatileValues: Record<string, Volatile[]> = {
       reason: "Wording, which Stripe changes without notice. The type, code and param are compared",
     },
     {
-      fields: ["account_name", "calculated_statement_descriptor", "client_ip", "payment_method_configuration_details"],
+      fields: ["account_name", "calculated_statement_descriptor", "client_ip"],
       optional: true,
       reason: "The recorder's own account and address",
     },
     {
       fields: [
-        "accounts.retrieveCurrent",
+        ...["business_type", "capabilities", "settings"].map((field) => `accounts.retrieveCurrent.${field}`),
         "source.application_*",
         "account.settings.*.statement_descriptor*",
-        "branding_settings",
+        "branding_settings.display_name",
       ],
       optional: true,
       reason: "The recorder's own profile, and descriptors made from a website's name, which recordings replace",
@@ -65,11 +56,6 @@ export const volatileValues: Record<string, Volatile[]> = {
       ],
       optional: true,
       reason: "Private previews, which are in no release of the SDK and only in one recorder's answers",
-    },
-    {
-      fields: ["future_requirements"],
-      optional: true,
-      reason: "The changes to its rules that Stripe had announced on the day of the recording. They are not simulated",
     },
     { fields: ["authorization_code"], optional: true, reason: "Drawn at random, and null in test mode for a while" },
     { fields: ["next_action.use_stripe_sdk"], optional: true, reason: "Opaque: only Stripe.js reads it" },

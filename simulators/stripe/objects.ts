@@ -180,6 +180,8 @@ export type CheckoutSession = Wire<Stripe.Checkout.Session> &
     _defaultTaxRates?: TaxRate[];
     /** The subscription that the buyer's latest attempt made. */
     _attempt?: string;
+    /** Set while a bank debit that completed the session has no result. */
+    _processing?: boolean;
   };
 
 export type PaymentLink = Wire<Stripe.PaymentLink> & Purchase & { _session: Partial<SessionParams> };

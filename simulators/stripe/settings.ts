@@ -45,7 +45,8 @@ export const settingsSchema = z.strictObject({
     .nullable(),
   /** The `delay_days` of a new connected account whose payouts are manual. */
   manual_delay_days: z.int().min(0).max(30),
-  verification_seconds: z.int().min(0).max(31_536_000),
+  /** Null holds the checks until `verify_account` ends them. */
+  verification_seconds: z.int().min(0).max(31_536_000).nullable(),
   retry_days: z.array(z.int().min(1).max(60)).max(8),
   after_retries: z.enum(["cancel", "unpaid", "past_due"]),
   upcoming_invoice_days: z.int().min(1).max(45),

@@ -26,7 +26,7 @@ const EVENT_TYPES = [
     "updated",
   ),
   ...eventsOf("charge.dispute", "closed", "created", "funds_reinstated", "funds_withdrawn", "updated"),
-  ...eventsOf("checkout.session", "completed", "expired"),
+  ...eventsOf("checkout.session", "async_payment_failed", "async_payment_succeeded", "completed", "expired"),
   ...eventsOf("coupon", "created", "deleted", "updated"),
   ...eventsOf("credit_note", "created", "updated", "voided"),
   ...eventsOf("customer", "created", "deleted", "updated"),
@@ -52,7 +52,6 @@ const EVENT_TYPES = [
     "finalization_failed",
     "finalized",
     "marked_uncollectible",
-
     "paid",
     "payment_action_required",
     "payment_failed",

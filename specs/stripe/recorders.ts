@@ -1,6 +1,7 @@
 import { type Exchange, jsonOf, objectsIn, pathOf } from "../../client/fidelity/traffic.ts";
 import type { Session } from "../../client/session.ts";
 import type { Settings } from "../../simulators/stripe/settings.ts";
+import { isPolled, VERIFICATION_SECONDS } from "./verification.ts";
 
 /*
  * What replay takes as given, since no request shows it: the settings of each recorder's account, its funds, and the
@@ -40,8 +41,6 @@ function settingsFor(text: string, at: number): Partial<Settings> {
 
 /** A test account has been in use, so it has funds to transfer. */
 const STARTING_BALANCE = 100_000_000;
-/** Stripe takes from ten seconds to a minute. The least is used, or a payment that it accepted could be refused here. */
-const VERIFICATION_SECONDS = 10;
 
 export async function setUpAccount(world: Session, scenario: Exchange[]): Promise<void> {
   const objects = scenario.flatMap(({ response }) => objectsIn(jsonOf(response)));
@@ -49,7 +48,7 @@ export async function setUpAccount(world: Session, scenario: Exchange[]): Promis
     ...settingsFor(scenario.map(({ response }) => response.body).join(), scenario[0]?.at ?? 0),
     exchange_rates: ratesIn(objects, false),
     refund_exchange_rates: ratesIn(objects, true),
-    verification_seconds: VERIFICATION_SECONDS,
+    verification_seconds: isPolled(scenario) ? null : VERIFICATION_SECONDS,
   });
   if (scenario.some(({ request }) => pathOf(request) === "/v1/transfers")) {
     await world.act("stripe", "add_funds", { amount: STARTING_BALANCE });

@@ -3,6 +3,7 @@ import { creationTime, idsHeld, idsSent } from "../../client/fidelity/replay/blo
 import { decodeSegment, type Exchange, jsonOf, parametersOf, pathOf } from "../../client/fidelity/traffic.ts";
 import { valueAt } from "../../world/json.ts";
 import { setUpAccount } from "./recorders.ts";
+import { endVerification } from "./verification.ts";
 
 /** A dispute's id starts with `dp_` in an old account, and with `du_` in a new one. */
 const ids = /(d(?=[pu]_)|[a-z]+(?:_test)?)[pu]?_(?=[a-z]*[A-Z0-9])[A-Za-z0-9]{14,}/;
@@ -60,8 +61,10 @@ export const replay: ReplayAdapter = {
     if (recorded) alias(recorded, valueAt(await call("GET", "/v1/account"), "id"));
   },
 
-  /** A request that names no version is answered in the account's own, which only the answer tells. */
-  before(_stage, { request, response }) {
+  async before(stage, exchange) {
+    await endVerification(stage, exchange);
+    // A request that names no version is answered in the account's own, which only the answer tells.
+    const { request, response } = exchange;
     const version = request.headers["stripe-version"] ?? response.headers["stripe-version"];
     return version === undefined ? undefined : { "stripe-version": version };
   },

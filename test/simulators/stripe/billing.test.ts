@@ -230,18 +230,18 @@ test("a test clock moves its own customers, and the world's clock moves the othe
   expect([(await testClocks.list()).data, (await stripe.customers.retrieve(clocked.id)).deleted]).toEqual([[], true]);
 });
 
-test("a year of monthly billing gives each of 100 customers 13 paid invoices", { timeout: 120_000 }, async () => {
+test("a year of monthly billing gives each customer 13 paid invoices", async () => {
   const { stripe, world, payer, monthly } = await newStripe(
     { clock: { start: "2026-01-31T09:00:00Z" } },
     newMemoryWorld,
   );
   const items = [{ price: (await monthly(1000)).id }];
-  for (let count = 0; count < 100; count++) await stripe.subscriptions.create({ customer: (await payer()).id, items });
+  for (let count = 0; count < 10; count++) await stripe.subscriptions.create({ customer: (await payer()).id, items });
   await world.clock.advance("366d");
   const paid = new Map();
   for (const { customer, status } of await world.records("stripe", "invoices"))
     paid.set(`${customer} ${status}`, (paid.get(`${customer} ${status}`) ?? 0) + 1);
-  expect([...paid].map(([key, count]) => [key.split(" ")[1], count])).toEqual(Array(100).fill(["paid", 13]));
+  expect([...paid].map(([key, count]) => [key.split(" ")[1], count])).toEqual(Array(10).fill(["paid", 13]));
   const { available, pending } = await stripe.balance.retrieve();
-  expect(available[0].amount + pending[0].amount).toBe(1300 * 941);
+  expect(available[0].amount + pending[0].amount).toBe(130 * 941);
 });

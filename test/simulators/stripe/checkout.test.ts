@@ -210,3 +210,31 @@ test("the portal lets a customer do what its configuration allows", async () => 
   ).toBe("https://shop.example/plan");
   expect((await stripe.invoices.list()).data.map(({ total }) => total)).toEqual([2000, 1000]);
 });
+
+test.each([
+  ["payment", "success", "succeeded", "paid"],
+  ["subscription", "success", "succeeded", "paid"],
+  ["payment", "insufficientFunds", "failed", "unpaid"],
+])(
+  "a bank debit completes a %s session unpaid, and its result follows (%s)",
+  async (mode, bank, result, payment_status) => {
+    const { stripe, world, act, monthly, newEvents } = await newStripe();
+    const line_items = [mode === "payment" ? tea() : { price: (await monthly(1000)).id, quantity: 1 }];
+    const { id } = await stripe.checkout.sessions.create({
+      mode,
+      success_url,
+      line_items,
+      payment_method_types: ["us_bank_account"],
+    });
+    await expect(act("complete_checkout", { session: id })).rejects.toThrow("takes us_bank_account, and not card");
+    const session = await act("complete_checkout", { session: id, card: `pm_usBankAccount_${bank}` });
+    expect(session).toMatchObject({ status: "complete", payment_status: "unpaid" });
+    await world.clock.advance("32d");
+    expect((await newEvents()).filter((type) => type.startsWith("checkout."))).toEqual([
+      "checkout.session.completed",
+      `checkout.session.async_payment_${result}`,
+    ]);
+    expect(await stripe.checkout.sessions.retrieve(id)).toMatchObject({ payment_status });
+    expect((await stripe.invoices.list({ status: "paid" })).data).toHaveLength(mode === "payment" ? 0 : 2);
+  },
+);

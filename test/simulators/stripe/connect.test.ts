@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { endVerification } from "../../../specs/stripe/verification.ts";
 import { newReceiver } from "../../support/receiver.ts";
 import { newStripe, refusal } from "../../support/stripe.ts";
 
@@ -102,6 +103,32 @@ test("verification ends some seconds after it began, whatever is changed meanwhi
   expect(changed.individual.verification.status).toBe("pending");
   await world.clock.advance("25s");
   expect((await stripe.accounts.retrieve(id)).individual.verification.status).toBe("verified");
+});
+
+test("verification that is held ends only by the action", async () => {
+  const { stripe, world, act } = await newStripe();
+  await act("configure", { verification_seconds: null });
+  const individual = { first_name: "Ada", last_name: "King", dob: { day: 1, month: 1, year: 1901 } };
+  const { id, settings } = await stripe.accounts.create({
+    type: "custom",
+    business_type: "individual",
+    business_profile: { name: "Ada Kings Tea" },
+    capabilities,
+    individual,
+  });
+  expect(settings.card_payments.statement_descriptor_prefix).toBe("ADA KINGS");
+  await world.clock.advance("400d");
+
+  // Replay runs the action before the last of several polls. These have no answers for it to read.
+  const scenario = [1, 2, 3].map(() => ({
+    request: { method: "GET", url: "https://api.stripe.com/v1/accounts/acct_1" },
+  }));
+  const statuses = [];
+  for (const poll of scenario) {
+    await endVerification({ world, scenario, translate: () => id }, poll);
+    statuses.push((await stripe.accounts.retrieve(id)).individual.verification.status);
+  }
+  expect(statuses).toEqual(["pending", "pending", "verified"]);
 });
 
 test("people, capabilities and bank accounts belong to their account", async () => {

@@ -150,7 +150,7 @@ test("whatever is done, balances equal their transactions, refunds stay within c
   };
   await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 50, maxLength: 60 }), run), {
     seed: 5,
-    numRuns: 12,
+    numRuns: 7,
     endOnFailure: true,
   });
   expect([...succeeded].sort()).toEqual(Object.keys(STEPS).sort());

@@ -305,3 +305,9 @@ test("tokens, saved cards and direct charges work as they did before intents", a
   await stripe.customers.deleteSource(customer.id, token.card.id);
   expect((await stripe.customers.retrieve(customer.id)).default_source).toBe(bank.id);
 });
+
+test("a card payment takes a descriptor's suffix, and not a whole one", async () => {
+  const { pay } = await newStripe();
+  expect((await refusal(pay("pm_card_visa", { statement_descriptor: "TEA SHOP" }))).param).toBe("statement_descriptor");
+  expect((await pay("pm_card_visa", { statement_descriptor_suffix: "TEA" })).status).toBe("succeeded");
+});

@@ -10,11 +10,18 @@ import { type DiscountChoice, grantDiscount } from "../billing/discounts.ts";
 import { createDraft } from "../billing/invoice-drafts.ts";
 import { attemptPayment, finalize, paymentReceived, recordPayment, voidInvoice } from "../billing/invoice-flow.ts";
 import { blankItem, createItem } from "../billing/invoice-items.ts";
+import { planAhead, update } from "../billing/subscription-flow.ts";
 import { startSubscription } from "../billing/subscription-start.ts";
 import { activeCode } from "../catalog/coupons.ts";
 import { onClock } from "../core/clocks.ts";
 import { createCustomer } from "../core/customers.ts";
-import { confirmPaymentIntent, createPaymentIntent, declineIn, paymentProgressed } from "../payments/payment-flow.ts";
+import {
+  type Confirmation,
+  confirmPaymentIntent,
+  createPaymentIntent,
+  declineIn,
+  paymentProgressed,
+} from "../payments/payment-flow.ts";
 import { attach } from "../payments/payment-methods.ts";
 import { confirmSetupIntent, setupSucceeded } from "../payments/setup-flow.ts";
 import { shippingCost, withTotals } from "./cart.ts";
@@ -177,10 +184,33 @@ function complete(
   checkoutCompleted.tell(context, revise(context, checkoutSessions, session, changes, "checkout.session.completed"));
 }
 
+/** A bank debit completes the session, and starts its subscription, days before the money is certain. */
+function awaitDebit(context: StripeContext, session: CheckoutSession): void {
+  const subscription = subscriptions.get(context, session._attempt ?? "");
+  if (subscription?.status === "incomplete") {
+    const billing = onClock(context, subscription.test_clock);
+    planAhead(billing, update(billing, subscription, { status: "active" }), subscription);
+  }
+  complete(context, { ...session, _processing: true }, "unpaid");
+}
+
+function concludeDebit(context: StripeContext, session: CheckoutSession, paid: boolean): void {
+  const changes: Partial<CheckoutSession> = { payment_status: paid ? "paid" : "unpaid", _processing: false };
+  revise(
+    context,
+    checkoutSessions,
+    session,
+    changes,
+    `checkout.session.async_payment_${paid ? "succeeded" : "failed"}`,
+  );
+}
+
 paymentProgressed.listen((context, { status, _checkout }) => {
   const session = checkoutSessions.get(context, _checkout ?? "");
+  if (session?._processing) return concludeDebit(context, session, status === "succeeded");
   if (session?.status !== "open") return;
-  if (status === "succeeded" || status === "requires_capture")
+  if (status === "processing") awaitDebit(context, session);
+  else if (status === "succeeded" || status === "requires_capture")
     complete(context, session, status === "succeeded" ? "paid" : "unpaid");
 });
 
@@ -196,6 +226,10 @@ export function abandonSubscription(context: StripeContext, session: CheckoutSes
   voidInvoice(onClock(context, subscription.test_clock), invoices.require(context, subscription.latest_invoice ?? ""));
 }
 
+/** The buyer accepts a debit mandate on the page. */
+const mandateFor = ({ us_bank_account }: PaymentMethod): Confirmation =>
+  us_bank_account ? { mandate_data: { customer_acceptance: { type: "online" } } } : {};
+
 function pay(context: StripeContext, session: CheckoutSession, method: PaymentMethod, return_url: string): Progress {
   const amount = session.amount_total ?? 0;
   const details = session.collected_information?.shipping_details;
@@ -206,12 +240,13 @@ function pay(context: StripeContext, session: CheckoutSession, method: PaymentMe
     amount,
     currency: session.currency ?? "usd",
     customer: session.customer,
+    payment_method_types: session.payment_method_types,
     _checkout: session.id,
   };
   const earlier = paymentIntents.get(context, session.payment_intent ?? "");
   const intent = earlier ? { ...earlier, amount, _authenticated: false } : createPaymentIntent(context, terms);
   checkoutSessions.put(context, { ...session, payment_intent: intent.id });
-  const result = confirmPaymentIntent(context, intent, method, { return_url });
+  const result = confirmPaymentIntent(context, intent, method, { return_url, ...mandateFor(method) });
   return { declined: result.last_payment_error?.message, waiting: result.next_action ? result.id : undefined };
 }
 
@@ -223,7 +258,7 @@ function setUp(
   return_url: string,
 ): Progress {
   const intent = { ...setupIntents.require(context, id), customer: session.customer, _checkout: session.id };
-  const result = confirmSetupIntent(context, intent, method, { return_url });
+  const result = confirmSetupIntent(context, intent, method, { return_url, ...mandateFor(method) });
   return { declined: result.last_setup_error?.message, waiting: result.next_action ? result.id : undefined };
 }
 
@@ -289,6 +324,8 @@ export function submitCheckout(
   const method = needsCard(session)
     ? card({ ...entries, email: session.customer_details?.email ?? undefined })
     : undefined;
+  if (method && !session.payment_method_types.includes(method.type))
+    invalid(`This Checkout Session takes ${session.payment_method_types.join(" and ")}, and not ${method.type}.`);
   if (session.mode === "subscription" && customer) return subscribe(context, session, customer, method, return_url);
   if (method)
     return session.setup_intent

@@ -3,8 +3,7 @@ import type { StripeContext } from "../../api/context.ts";
 import { invalid, StripeError } from "../../api/errors.ts";
 import { formatMoney } from "../../api/money.ts";
 import type { PaymentMethod } from "../../objects.ts";
-import { paymentMethods } from "../../records.ts";
-import { createPaymentMethod } from "../payments/payment-methods.ts";
+import { createPaymentMethod, resolvePaymentMethod } from "../payments/payment-methods.ts";
 import { namedCard } from "../payments/test-cards.ts";
 import type { Entries } from "./completion.ts";
 
@@ -44,7 +43,7 @@ export function cardFromForm(
 /** For actions: a test card's number, a ready-made id such as `pm_card_visa`, or a payment method's id. */
 export function cardNamed(context: StripeContext, card: string, entries: Entries = {}): PaymentMethod {
   const number = /^[\d ]+$/.test(card) ? card : namedCard(card);
-  if (!number) return paymentMethods.need(context, card, "card");
+  if (!number) return resolvePaymentMethod(context, card, "card");
   return cardFromForm(
     context,
     { cardNumber: number, cardExpiry: `12/${new Date(context.now).getUTCFullYear() + 3}`, cardCvc: "123" },

@@ -191,7 +191,7 @@ function settingsWith(
     card_payments: {
       ...current.card_payments,
       statement_descriptor_prefix:
-        current.card_payments.statement_descriptor_prefix ?? descriptor?.slice(0, 10) ?? null,
+        current.card_payments.statement_descriptor_prefix ?? descriptor?.slice(0, 10).trimEnd() ?? null,
       ...given.card_payments,
     },
     dashboard: { ...current.dashboard, display_name: profile?.name ?? (name ? siteName(name) : null) },

@@ -91,10 +91,9 @@ export function review(base: StripeContext, account: Account, before?: Account):
   const incomplete = due.some((field) => field !== "external_account");
   const status = account._rejected || incomplete ? "inactive" : pending.length > 0 ? "pending" : "active";
   const checking = pending.length > 0 || people.some((person) => person.verification?.status === "pending");
-  const _verifyAt = checking
-    ? (account._verifyAt ?? realTime(context) + settingsOf(context).verification_seconds)
-    : undefined;
-  if (!checking && account._verifyAt !== undefined) verifyLater.cancel(context, id);
+  const { verification_seconds: wait } = settingsOf(context);
+  const _verifyAt = checking && wait !== null ? (account._verifyAt ?? realTime(context) + wait) : undefined;
+  if (_verifyAt === undefined && account._verifyAt !== undefined) verifyLater.cancel(context, id);
   const after = accounts.put(context, {
     ...account,
     _verifyAt,
@@ -140,5 +139,5 @@ export function verify(context: StripeContext, account: Account): Account {
 
 const verifyLater = task("verify_account", (context, id) => {
   const account = accounts.get(context, id);
-  if (account) verify(context, account);
+  if (account && settingsOf(context).verification_seconds !== null) verify(context, account);
 });

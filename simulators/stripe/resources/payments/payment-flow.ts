@@ -219,6 +219,12 @@ export function confirmPaymentIntent(
 ): PaymentIntent {
   const intent = { ...before, payment_method: method.id };
   checkUsable(method, intent);
+  if (method.card && intent.statement_descriptor && !intent._invoice && !predates(context, "2024-02-01")) {
+    invalid(
+      "The statement_descriptor parameter is not supported for the payment_method_type `card`. To continue, remove it or use statement_descriptor_suffix.",
+      { param: "statement_descriptor" },
+    );
+  }
   if (method.us_bank_account) {
     if (intent.currency !== "usd")
       invalid("Payments with `us_bank_account` support the following currencies: usd.", { param: "currency" });
