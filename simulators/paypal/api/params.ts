@@ -3,7 +3,12 @@ import { isWebUrl } from "../../kit/page.ts";
 import { decimalsOf, isCurrency, type Money, minor, money } from "../money.ts";
 
 export const none = z.object({});
-export const text = (max: number): z.ZodString => z.string().min(1).max(max);
+export const text = (max: number): z.ZodString =>
+  z
+    .string()
+    .min(1)
+    .max(max)
+    .refine((given) => given.isWellFormed(), "Must be valid Unicode.");
 export const optionalText = (max: number): z.ZodOptional<z.ZodString> => z.string().max(max).optional();
 export const email = z
   .string()

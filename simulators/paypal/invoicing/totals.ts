@@ -94,6 +94,7 @@ export const invoiceFields = z.object({
     .object({
       tax_calculated_after_discount: z.boolean().default(true),
       tax_inclusive: z.boolean().default(false),
+      template_id: text(30).optional(),
       allow_tip: z.boolean().default(false),
       partial_payment: z
         .object({ allow_partial_payment: z.boolean().default(false), minimum_amount_due: amount.optional() })

@@ -66,6 +66,7 @@ function drafted(context: Context, fields: InvoiceFields, before?: Invoice): Inv
   if (holder && holder.id !== before?.id)
     unprocessable("DUPLICATE_INVOICE_NUMBER", "Another invoice has this number.", "/detail/invoice_number");
   if ((fields.primary_recipients?.length ?? 0) > 1) unsupported(context, "an invoice to several primary recipients");
+  if (fields.configuration.template_id) unsupported(context, "invoice templates");
   const totals = totalsOf(fields);
   return {
     id: before?.id ?? `INV2${draw(context, "invoices").text(16, UPPER_ALPHANUMERIC).replace(/.{4}/g, "-$&")}`,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Context, HOUR, type Operation } from "../../../world/index.ts";
+import { type Context, HOUR, type Operation, unsupported } from "../../../world/index.ts";
 import { invalid, notFound } from "../api/errors.ts";
 import { check } from "../api/input.ts";
 import { reject } from "../api/issues.ts";
@@ -125,8 +125,14 @@ export const orderOperations = [
   operation(
     "orders.createOrder",
     "POST /v2/checkout/orders",
-    z.object({ ...orderFields, payment_source: paymentSource.optional(), application_context: experience.default({}) }),
-    (context, { intent, purchase_units, payment_source, application_context }, call) => {
+    z.object({
+      ...orderFields,
+      payment_source: paymentSource.optional(),
+      application_context: experience.default({}),
+      processing_instruction: z.string().optional(),
+    }),
+    (context, { intent, purchase_units, payment_source, application_context, processing_instruction }, call) => {
+      if (processing_instruction === "ORDER_COMPLETE_ON_PAYMENT_APPROVAL") unsupported(context, processing_instruction);
       const created: Order = {
         id: newTransactionId(context, "orders"),
         intent,

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Context, DAY, unsupported } from "../../../world/index.ts";
-import { failLegacy } from "../api/errors.ts";
+import { debugId, failLegacy } from "../api/errors.ts";
 import { pageOf, paging } from "../api/lists.ts";
-import { link, operation, visible } from "../api/operation.ts";
+import { link, operation } from "../api/operation.ts";
 import { decimal, email, exact, none, optionalText, text } from "../api/params.ts";
 import { balanceOf, post } from "../ledger.ts";
 import { type Money, minor, money, percentOf } from "../money.ts";
@@ -85,7 +85,8 @@ const headerView = ({ id, ...batch }: Batch): object => ({ payout_batch_id: id, 
 function itemView({ id, ...own }: Item): object {
   return {
     payout_item_id: id,
-    ...visible(own),
+    ...own,
+    errors: own.errors && { ...own.errors, debug_id: debugId(id) },
     links: [link("self", `${BASE}-item/${id}`), link("batch", `${BASE}/${own.payout_batch_id}`)],
   };
 }

@@ -50,7 +50,7 @@ export const productOperations = [
     productFields.extend({
       id: text(50)
         .min(6)
-        .refine((id) => !id.startsWith("PROD-") && id.isWellFormed(), "Only PayPal's own ids start with PROD-.")
+        .refine((id) => !id.startsWith("PROD-"), "Only PayPal's own ids start with PROD-.")
         .optional(),
     }),
     (context, { id = `PROD-${newTransactionId(context, "products")}`, ...fields }, { prefer }) => {

@@ -78,7 +78,7 @@ test("amounts must be well formed and add up", async () => {
 });
 
 test("an order is patched until it is paid, and tracked afterwards", async () => {
-  const { sdk, approved } = await newPayPal();
+  const { sdk, http, approved } = await newPayPal();
   const id = await approved();
   const patch = (field, value) =>
     sdk.patchOrder({ id, body: [{ op: "replace", path: `/purchase_units/@reference_id=='default'/${field}`, value }] });
@@ -93,6 +93,8 @@ test("an order is patched until it is paid, and tracked afterwards", async () =>
   );
 
   await sdk.createOrderTracking({ id, body: { captureId: capture.id, trackingNumber: "42", carrier: "UPS" } });
+  const broken = { capture_id: capture.id, tracking_number: "\ud800", carrier: "UPS" };
+  expect(verdict(await http("POST", `/v2/checkout/orders/${id}/track`, broken))).toBe("400 INVALID_PARAMETER_VALUE");
   const trackerId = `${capture.id}-42`;
   await sdk.updateOrderTracking({ id, trackerId, body: [{ op: "replace", path: "/status", value: "CANCELLED" }] });
   expect((await sdk.getOrder({ id })).purchaseUnits[0].shipping.trackers).toMatchObject([
