@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { randomToken } from "../../world/directory.ts";
 import { duration } from "../../world/time.ts";
 import { signalExitCode } from "../cli/child.ts";
-import { connect, type ServerFlags } from "../cli/connect.ts";
+import type { ServerFlags } from "../cli/connect.ts";
 import { printable, printJson, printTable } from "../cli/flags.ts";
 import { stopRequested } from "../cli/signals.ts";
 import { startLocal } from "../local/start-local.ts";
 import { shellQuoted } from "../shell.ts";
+import type { Fetch } from "../transport.ts";
 import { Worldlet } from "../worldlet.ts";
 import { type Episode, episodeOf, type RunSettings, rehearse, runEpisode } from "./episode.ts";
 import { reasonsOf, type Summary, summarize } from "./report.ts";
@@ -26,6 +27,16 @@ export interface EvalFlags extends ServerFlags {
   intercept?: boolean;
   json?: boolean;
 }
+
+/**
+ * An episode's calls are far apart. On a busy machine the server can close an idle connection just as it is used again,
+ * and a call that creates a session cannot safely be repeated.
+ */
+const onNewConnection: Fetch = (input, init) => {
+  const headers = new Headers(init?.headers);
+  headers.set("connection", "close");
+  return fetch(input, { ...init, headers });
+};
 
 async function runAll(
   episodes: Episode[],
@@ -75,7 +86,7 @@ function printSummary({ k, tasks, outcomes, unsupported, versions, ...all }: Sum
 
 /** On a server without a key, an agent could list the sessions and create its own. */
 async function warnIfKeyless(url: string): Promise<void> {
-  const keyless = await new Worldlet({ url, apiKey: "" }).sessions.list({ name: "probe" }).then(
+  const keyless = await new Worldlet({ url, apiKey: "", fetch: onNewConnection }).sessions.list({ name: "probe" }).then(
     () => true,
     () => false,
   );
@@ -98,7 +109,8 @@ export async function evaluate(paths: string[], flags: EvalFlags): Promise<void>
 
   const server = flags.url ? undefined : await startLocal({ apiKey: randomToken("wlk_") });
   try {
-    const worldlet = server ?? connect(flags);
+    const { url, apiKey } = server ?? flags;
+    const worldlet = new Worldlet({ url, apiKey, fetch: onNewConnection });
     const { version } = await worldlet.health();
     if (flags.url) await warnIfKeyless(flags.url);
     for (const task of tasks) await rehearse(worldlet, episodeOf(task, 1, flags.seed));
