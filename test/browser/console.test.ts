@@ -1,8 +1,9 @@
+import { Resend } from "resend";
 import { expect, test } from "vitest";
 import { startLocal } from "../../client/index.ts";
 import { newPage } from "../support/browser.ts";
 import { call } from "../support/http.ts";
-import { eventually } from "../support/processes.ts";
+import { eventually, startProgram } from "../support/processes.ts";
 import { newReceiver } from "../support/receiver.ts";
 import { withShelter } from "../support/shelter.ts";
 import { stripeFor } from "../support/stripe.ts";
@@ -104,6 +105,52 @@ test("records, diff, deliveries, faults, clock, snapshot, reset and fork", async
   await sees("Nothing has changed");
   expect([troubles, await page.evaluate("window.ran")]).toEqual([[], undefined]);
   expect(await page.evaluate("getComputedStyle(document.body).backgroundColor")).toBe("rgb(20, 23, 28)");
+});
+
+test("mail and Slack read as they would to a person, and their markup runs nothing", async () => {
+  const world = await newWorld({ preset: "company" });
+  const html = `<h1>Welcome</h1>${HOSTILE.replaceAll("window.", "top.")}`;
+  const mail = { from: "hi@fernhill.example", to: "ada@buyer.example", subject: HOSTILE, html };
+  await new Resend(world.env.RESEND_API_KEY, { baseUrl: world.env.RESEND_BASE_URL }).emails.send(mail);
+  await world.act("slack", "send_message", { channel: "billing", text: `<!here> ${HOSTILE}` });
+  const { page, troubles, view, sees } = await openConsole(world);
+
+  await view("Inbox");
+  await page.getByText(HOSTILE).first().click();
+  await page.frameLocator("iframe").getByRole("heading", { name: "Welcome" }).waitFor();
+  const reach = () => {
+    try {
+      return JSON.stringify(top.sessionStorage);
+    } catch (error) {
+      return error.name;
+    }
+  };
+  expect(await page.frames()[1].evaluate(reach)).toBe("SecurityError");
+  await photograph(page, "inbox");
+
+  await view("Slack");
+  await page.getByText("#billing").first().click();
+  await sees("Hana Sato");
+  await sees(/@here <img src=x/);
+  await photograph(page, "slack");
+  expect([troubles, await page.evaluate("window.ran")]).toEqual([[], undefined]);
+});
+
+test("each service's snippet runs as it is copied", async () => {
+  const world = await newWorld({ preset: "company" });
+  const { page, view } = await openConsole(world);
+  await view("Services");
+  for (const { name, title } of await server().services.list()) {
+    await page.locator("span.main", { hasText: title }).click();
+    const snippet = await page
+      .locator("pre", { hasText: name === "stripe" ? "new Stripe" : `/${name}` })
+      .first()
+      .textContent();
+    const { code, stderr } = await startProgram(process.execPath, ["--input-type=module", "-e", snippet]).finished;
+    expect(code, stderr).toBe(0);
+    expect((await world.calls()).at(-1)).toMatchObject({ service: name, response: { status: 200 } });
+  }
+  await photograph(page, "services");
 });
 
 test("sessions are listed for the deployment's key only", async () => {

@@ -2,7 +2,9 @@ import type { ServiceConnection } from "../../world/meta.ts";
 
 const quoted = JSON.stringify;
 
-const SDK_SNIPPETS: Record<string, (connection: ServiceConnection, url: URL) => string> = {
+type Variables = Record<string, string>;
+
+const SDK_SNIPPETS: Record<string, (connection: ServiceConnection, url: URL, env: Variables) => string> = {
   stripe: ({ token }, { hostname, port, protocol }) => `import Stripe from "stripe";
 
 const stripe = new Stripe(${quoted(token)}, {
@@ -25,6 +27,26 @@ console.log((await linear.viewer).name);`,
 
 const resend = new Resend(${quoted(token)}, { baseUrl: ${quoted(url)} });
 console.log(await resend.emails.list());`,
+  paypal: ({ url }, _, env) => `import { Client, SubscriptionsController } from "@paypal/paypal-server-sdk";
+import { paypalAdapter } from "worldlet";
+
+const client = new Client({
+  clientCredentialsAuthCredentials: {
+    oAuthClientId: ${quoted(env.PAYPAL_CLIENT_ID)},
+    oAuthClientSecret: ${quoted(env.PAYPAL_CLIENT_SECRET)},
+  },
+  unstable_httpClientOptions: { adapter: paypalAdapter(${quoted(url)}) },
+});
+console.log((await new SubscriptionsController(client).listBillingPlans({})).result);`,
+  kalshi: ({ token }, _, env) => `import axios from "axios";
+import { Configuration, PortfolioApi } from "kalshi-typescript";
+
+const config = new Configuration({
+  basePath: ${quoted(env.KALSHI_BASE_URL)},
+  apiKey: ${quoted(token)},
+  privateKeyPem: ${quoted(env.KALSHI_PRIVATE_KEY)},
+});
+console.log((await new PortfolioApi(config, undefined, axios.create()).getBalance()).data);`,
   okta: ({ url, token }) => `import okta from "@okta/okta-sdk-nodejs";
 
 const client = new okta.Client({ orgUrl: ${quoted(url)}, token: ${quoted(token)}, cacheMiddleware: null });
@@ -35,12 +57,12 @@ const addresses = new AddressesApi(new Configuration({ username: ${quoted(token)
 console.log(await addresses.list());`,
 };
 
-/** A program that calls the service through its official SDK, or with `fetch` where that takes more than a line. */
-export function snippetFor(service: string, connection: ServiceConnection): string {
+/** A program that calls the service through its official SDK, or with `fetch` if it is a mounted one. */
+export function snippetFor(service: string, connection: ServiceConnection, env: Variables): string {
   const plain = `const call = (path, init) => fetch(${quoted(connection.url)} + path, {
   ...init, headers: { "content-type": "application/json", ...${quoted(connection.headers)} },
 });`;
   return Object.hasOwn(SDK_SNIPPETS, service)
-    ? (SDK_SNIPPETS[service]?.(connection, new URL(connection.url)) ?? plain)
+    ? (SDK_SNIPPETS[service]?.(connection, new URL(connection.url), env) ?? plain)
     : plain;
 }

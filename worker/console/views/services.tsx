@@ -58,7 +58,7 @@ export function Services({ session }: ViewProps): VNode {
               <>
                 <h2>{entryOf(name)?.title ?? name}</h2>
                 <Fidelity fidelity={entryOf(name)?.fidelity} />
-                <Code title="Snippet" value={snippetFor(name, connection)} />
+                <Code title="Snippet" value={snippetFor(name, connection, session.env)} />
                 <Code title="MCP" value={session.mcpUrl} />
                 <Code title="Environment" value={variables.join("\n")} />
               </>
