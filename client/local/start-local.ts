@@ -1,6 +1,5 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { isIPv6 } from "node:net";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Keyring } from "../../worker/keyring.ts";
 import { hostKind } from "../../world/webhooks/target.ts";
@@ -10,6 +9,7 @@ import { openDataFolder } from "./data-folder.ts";
 import { startRuntime } from "./miniflare.ts";
 import { mostAwake } from "./open-files.ts";
 import { freePort } from "./ports.ts";
+import { newScratchFolder } from "./scratch.ts";
 import { Watchdog } from "./watchdog.ts";
 
 export interface LocalOptions {
@@ -71,7 +71,7 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
   const proxyPort = await freePort("127.0.0.1", 0);
   const script = options.script ?? readFileSync(packageFile("dist", "worker.js"), "utf8");
 
-  const scratchFolder = mkdtempSync(join(tmpdir(), "worldlet-"));
+  const scratchFolder = newScratchFolder();
   const watchdog = new Watchdog(scratchFolder);
   const cleanUp = (): void => {
     rmSync(scratchFolder, { recursive: true, force: true, maxRetries: 3 });

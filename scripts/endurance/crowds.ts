@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { startLocal } from "../../client/index.ts";
+import { newScratchFolder } from "../../client/local/scratch.ts";
 import { packageFile } from "../../client/package-files.ts";
 import { CUSTOMER, call, inParallel, milliseconds, newSession, residentKb, shown, textAt } from "../bench/measure.ts";
 
@@ -12,7 +12,7 @@ const LIVE = 5000;
 const CYCLES = 20_000;
 
 export function scratchFolder(): Disposable & { path: string } {
-  const path = mkdtempSync(join(tmpdir(), "worldlet-endurance-"));
+  const path = newScratchFolder();
   return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
 }
 
