@@ -88,6 +88,20 @@ export class Session {
     return (await (await catalogue.uploads.customiser()).handlers()).overlay(service, text, proxy);
   }
 
+  /** Notes the preset that each built-in service starts on, in one write, before anything is laid over it. */
+  async #pinPresets(names: string[]): Promise<void> {
+    const { host, meta } = this;
+    const unpinned = names.filter((name) => !meta.presets[name] && !own(mountsIn(host.store), name)?.spec);
+    if (unpinned.length === 0) return;
+    const pins: Record<string, string> = {};
+    for (const name of unpinned) {
+      pins[name] = (await host.presets.open(await this.unhandled(name), meta.settings, host, undefined)).hash;
+    }
+    this.requireLive();
+    meta.presets = { ...pins, ...meta.presets };
+    this.saveMeta();
+  }
+
   /** Loads a service into the world when it is first needed. */
   async simulator(name: string): Promise<Simulator> {
     const installed = this.world.simulators.get(name);
@@ -96,15 +110,12 @@ export class Session {
     const mounts = host.store.get(MOUNTS);
     const mount = own(mountsIn(host.store), name) ?? {};
     const base = await this.unhandled(name);
+    await this.#pinPresets([name]);
     const preset = mount.spec ? undefined : await host.presets.open(base, meta.settings, host, meta.presets[name]);
     const simulator =
       mount.handlers || mount.proxy ? new Simulator(base.profile, await this.overlaid(base, mount)) : base;
     this.requireLive();
     if (host.store.get(MOUNTS) !== mounts) return this.simulator(name);
-    if (preset && meta.presets[name] === undefined) {
-      meta.presets[name] = preset.hash;
-      this.saveMeta();
-    }
     this.world.install(simulator, preset?.entries);
     return simulator;
   }
@@ -125,6 +136,7 @@ export class Session {
   /** Loads every service, and runs the jobs that those not yet used have missed. */
   async loadAll(): Promise<Simulator[]> {
     const simulators: Simulator[] = [];
+    await this.#pinPresets(this.meta.settings.services);
     for (const name of this.serviceNames) simulators.push(await this.simulator(name));
     await this.catchUp();
     return simulators;
