@@ -64,7 +64,11 @@ export function actorNode(context: Graph, account: Who): object {
       visibleTeams()
         .filter((team) => team.slug === slug)
         .map((team) => teamNode(context, team))[0],
-    teams: paged(visibleTeams, (team) => teamNode(context, team)),
+    teams(args: PageArgs & { orderBy?: { direction: string } | null }) {
+      const direction = args.orderBy?.direction === "DESC" ? "desc" : "asc";
+      const ordered = sorted(visibleTeams(), (team) => (args.orderBy ? team.name.toLowerCase() : team.id), direction);
+      return pageOfNodes(ordered, args, (team) => teamNode(context, team));
+    },
   };
 }
 
@@ -224,13 +228,20 @@ interface ThreadArgs extends PageArgs {
   states?: string[] | null;
   labels?: string[] | null;
   orderBy?: { field: string; direction: string } | null;
-  filterBy?: { assignee?: string; createdBy?: string; mentioned?: string; milestoneNumber?: string } | null;
+  filterBy?: {
+    assignee?: string;
+    createdBy?: string;
+    mentioned?: string;
+    milestoneNumber?: string;
+    states?: string[] | null;
+  } | null;
   headRefName?: string | null;
   baseRefName?: string | null;
 }
 
 function threads(context: RepoGraph, collection: typeof issues | typeof pulls, args: ThreadArgs): object {
-  const { states, filterBy, orderBy } = args;
+  const { filterBy, orderBy } = args;
+  const states = args.states ?? filterBy?.states;
   const filters = {
     assignee: filterBy?.assignee,
     creator: filterBy?.createdBy,

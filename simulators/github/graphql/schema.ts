@@ -47,7 +47,9 @@ enum CheckConclusionState { ACTION_REQUIRED CANCELLED TIMED_OUT FAILURE SUCCESS 
 enum SearchType { ISSUE }
 input IssueOrder { field: IssueOrderField! direction: OrderDirection! }
 input LabelOrder { field: LabelOrderField! direction: OrderDirection! }
-input IssueFilters { assignee: String createdBy: String mentioned: String milestoneNumber: String }
+input IssueFilters { assignee: String createdBy: String mentioned: String milestoneNumber: String states: [IssueState!] }
+enum TeamOrderField { NAME }
+input TeamOrder { field: TeamOrderField! direction: OrderDirection! }
 interface Node { id: ID! }
 interface Actor { ${ACTOR} }
 interface RepositoryOwner { ${OWNER} }
@@ -66,7 +68,7 @@ type Query {
 type RateLimit { cost: Int! limit: Int! remaining: Int! used: Int! resetAt: DateTime! }
 type User implements Node & Actor & RepositoryOwner { ${OWNER} databaseId: Int name: String email: String! }
 type Bot implements Node & Actor { id: ID! ${ACTOR} databaseId: Int }
-type Organization implements Node & Actor & RepositoryOwner { ${OWNER} databaseId: Int name: String team(slug: String!): Team teams(${PAGE}): TeamConnection! }
+type Organization implements Node & Actor & RepositoryOwner { ${OWNER} databaseId: Int name: String team(slug: String!): Team teams(${PAGE}, orderBy: TeamOrder): TeamConnection! }
 type Team implements Node { id: ID! name: String! slug: String! organization: Organization! }
 type Repository implements Node {
   id: ID! databaseId: Int name: String! nameWithOwner: String! owner: RepositoryOwner! parent: Repository description: String homepageUrl: URI url: URI! sshUrl: GitSSHRemote!

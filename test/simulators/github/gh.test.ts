@@ -47,7 +47,9 @@ test("gh works with issues, repositories and the API", async () => {
     labels: [{ name: "question" }],
     assignee: { login: "jonas" },
   });
+  expect(await gh("issue status")).not.toContain("Renamed");
   await gh("issue reopen 4");
+  expect(await gh("issue status")).toMatch(/opened by you\n  4\tOPEN\tRenamed/);
   expect(await gh("issue list --state closed")).toBe("");
   expect((await tryGh("issue view 99")).stderr).toContain(
     "Could not resolve to an issue or pull request with the number of 99",
@@ -68,9 +70,14 @@ test("gh takes a pull request from creation to merge", async () => {
     "http://github.localhost/fernhill/billing/pull/4\n",
   );
   await gh("pr ready");
+  await gh("pr edit --add-reviewer jonas");
+  expect((await api.pulls.listRequestedReviewers({ pull_number: 4 })).users).toMatchObject([
+    { login: "priya" },
+    { login: "jonas" },
+  ]);
   expect(await gh("pr list")).toMatch(/^4\tNotes\tnotes\tOPEN.*\n2\t/);
   expect(await gh("pr view")).toMatch(
-    /labels:\tdocumentation[\s\S]*reviewers:\tpriya.*\(Requested\)[\s\S]*additions:\t1/,
+    /labels:\tdocumentation[\s\S]*reviewers:\tjonas.*priya.*\(Requested\)[\s\S]*additions:\t1/,
   );
   expect(await gh("pr diff 4")).toBe(`${await git("diff", "main", "notes")}\n`);
   expect((await tryGh("pr checks 4")).stdout).toMatch(/^test\tpending/);
