@@ -49,7 +49,7 @@ test("gh works with issues, repositories and the API", async () => {
   });
   expect(await gh("issue status")).not.toContain("Renamed");
   await gh("issue reopen 4");
-  expect(await gh("issue status")).toMatch(/opened by you\n  4\tOPEN\tRenamed/);
+  expect(await gh("issue status")).toMatch(/opened by you\n {2}4\tOPEN\tRenamed/);
   expect(await gh("issue list --state closed")).toBe("");
   expect((await tryGh("issue view 99")).stderr).toContain(
     "Could not resolve to an issue or pull request with the number of 99",
