@@ -1,5 +1,6 @@
 import type * as Resend from "resend";
 import { type Context, draw, iso, Schema } from "../../world/index.ts";
+import { publicFields } from "../kit/fields.ts";
 
 export const schema = new Schema();
 
@@ -17,7 +18,7 @@ type Public<T> = { [Key in keyof T as PublicKey<Key>]: T[Key] };
 /** A record without the simulator's own fields. */
 export function shown<T extends object>(record: T): Public<T>;
 export function shown(record: object): object {
-  return Object.fromEntries(Object.entries(record).filter(([name]) => !name.startsWith("_")));
+  return publicFields(record);
 }
 
 export type Subscription = "opt_in" | "opt_out";

@@ -42,12 +42,3 @@ export function addDays(instant: number, days: number, timezone: string): number
   const later = instant + days * DAY;
   return later + offsetAt(instant, timezone) - offsetAt(later, timezone);
 }
-
-/** A day that the later month lacks becomes its last. */
-export function addMonths(instant: number, months: number): number {
-  const date = new Date(instant);
-  const day = date.getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + months);
-  if (date.getUTCDate() !== day) date.setUTCDate(0);
-  return date.getTime();
-}

@@ -1,6 +1,6 @@
 import { GraphQLError } from "graphql";
 import { DAY, HOUR, iso, isRecord, JsonError, MINUTE, mapValues, parseJson, SECOND } from "../../../world/index.ts";
-import { addMonths } from "../api/calendar.ts";
+import { addMonths } from "../../kit/months.ts";
 import type { Args } from "../api/entity.ts";
 import { malformed } from "../api/errors.ts";
 import { UUID } from "../api/kind.ts";

@@ -1,5 +1,6 @@
 import { iso } from "../../../world/index.ts";
-import { addMonths, dayOf, midnightOf, weekdayOf } from "../api/calendar.ts";
+import { addMonths } from "../../kit/months.ts";
+import { dayOf, midnightOf, weekdayOf } from "../api/calendar.ts";
 import type { Call } from "../api/call.ts";
 import { invalid } from "../api/errors.ts";
 import { cycles, documents, issues, schema, teams } from "../records/index.ts";

@@ -1,5 +1,5 @@
 import { DAY, iso } from "../../../world/index.ts";
-import { addMonths } from "../api/calendar.ts";
+import { addMonths } from "../../kit/months.ts";
 import type { Call } from "../api/call.ts";
 import { invalid } from "../api/errors.ts";
 import {

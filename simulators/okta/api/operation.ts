@@ -15,6 +15,7 @@ import {
   unsupported,
   valueAt,
 } from "../../../world/index.ts";
+import { withoutNulls } from "../../kit/fields.ts";
 import type { Acting } from "../webhooks.ts";
 import { authenticate } from "./callers.ts";
 import { BLANK, malformed, rejected } from "./errors.ts";
@@ -43,18 +44,11 @@ const SWITCHES = new Set(["activate", "sendEmail", "nextLogin", "removeUsers", "
 const SELECTORS = ["filter", "search", "sortBy", "resourceId"];
 
 /** Okta reads a null as an absent field, except where it clears an attribute. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  const present = Object.entries(value).filter(([, child]) => child !== null);
-  return Object.fromEntries(
-    present.map(([name, child]) => [name, name === "profile" || name === "properties" ? child : withoutNulls(child)]),
-  );
-}
+const CLEARABLE = ["profile", "properties"];
 
 function bodyOf({ text }: ApiRequest): Record<string, unknown> {
   try {
-    const body = text.trim() === "" ? {} : withoutNulls(parseJson(text));
+    const body = text.trim() === "" ? {} : withoutNulls(parseJson(text), CLEARABLE);
     return isRecord(body) ? body : malformed();
   } catch (error) {
     if (error instanceof JsonError) malformed();

@@ -1,16 +1,9 @@
 import type { z } from "zod";
-import { type ApiRequest, isRecord, JsonError, mediaType, parseJson, valueAt } from "../../../world/index.ts";
+import { type ApiRequest, JsonError, mediaType, parseJson, valueAt } from "../../../world/index.ts";
+import { withoutNulls } from "../../kit/fields.ts";
 import { type Detail, fail, PayPalError } from "./errors.ts";
 
 const MAX_DETAILS = 20;
-
-/** PayPal reads null as absent. */
-function withoutNulls(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutNulls);
-  if (!isRecord(value)) return value;
-  const fields = Object.entries(value).filter(([, field]) => field !== null);
-  return Object.fromEntries(fields.map(([name, field]) => [name, withoutNulls(field)]));
-}
 
 export function decodeJson(text: string): unknown {
   try {

@@ -55,10 +55,6 @@ export interface Link {
 
 export const link = (rel: string, path: string, method = "GET"): Link => ({ href: SELF + path, rel, method });
 
-/** A record without the simulator's own fields. */
-export const visible = (record: object): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(record).filter(([name]) => !name.startsWith("_")));
-
 export type View = Record<string, unknown> & { id: string; status: string; links: Link[] };
 
 export const preferred = ({ prefer }: Call, view: View): object =>

@@ -1,19 +1,16 @@
 import { type Context, DAY } from "../../../world/index.ts";
+import { addMonths } from "../../kit/months.ts";
 import { type Choice, plans, type Subscription } from "./records.ts";
 import { type Cycle, overridden, type Terms } from "./terms.ts";
 
 export const termsOf = (context: Context, { plan_id, _overrides }: Choice): Terms =>
   overridden(plans.require(context, plan_id), _overrides);
 
-/** A day that a month lacks becomes its last. */
 function later(from: number, { interval_unit, interval_count }: Cycle["frequency"], intervals: number): number {
   const steps = interval_count * intervals;
   if (interval_unit === "DAY" || interval_unit === "WEEK")
     return from + steps * (interval_unit === "DAY" ? DAY : 7 * DAY);
-  const date = new Date(from);
-  const day = date.getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + steps * (interval_unit === "YEAR" ? 12 : 1) + 1, 0);
-  return date.setUTCDate(Math.min(day, date.getUTCDate()));
+  return addMonths(from, steps * (interval_unit === "YEAR" ? 12 : 1));
 }
 
 export const completedOf = ({ _completed }: Subscription, { sequence }: Cycle): number => _completed[sequence - 1] ?? 0;

@@ -1,5 +1,6 @@
 import type { Context } from "../../../world/index.ts";
-import { type Link, link, visible } from "../api/operation.ts";
+import { publicFields } from "../../kit/fields.ts";
+import { type Link, link } from "../api/operation.ts";
 import { stamp } from "../records.ts";
 import type { Subscription } from "./records.ts";
 import { completedOf, dueAt, termsOf } from "./schedule.ts";
@@ -37,7 +38,7 @@ export function subscriptionView(context: Context, subscription: Subscription): 
     total_cycles: cycle.total_cycles,
   }));
   return {
-    ...visible(subscription),
+    ...publicFields(subscription),
     subscriber: { ...subscriber, payment_source: _instrument?.card && { card: _instrument.card } },
     billing_info: status.startsWith("APPROV")
       ? undefined

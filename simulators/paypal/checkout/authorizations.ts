@@ -1,5 +1,6 @@
 import { type Context, DAY } from "../../../world/index.ts";
-import { link, type View, visible } from "../api/operation.ts";
+import { publicFields } from "../../kit/fields.ts";
+import { link, type View } from "../api/operation.ts";
 import {
   type Authorization,
   authorizations,
@@ -21,7 +22,7 @@ export function authorizationView(authorization: Authorization): View {
   const path = `/v2/payments/authorizations/${id}`;
   const steps = isOpen(authorization) ? ["capture", "void", "reauthorize"] : [];
   return {
-    ...visible(authorization),
+    ...publicFields(authorization),
     id,
     status,
     seller_protection: sellerProtection(_instrument),

@@ -1,5 +1,6 @@
 import type { Context } from "../../../world/index.ts";
-import { link, type View, visible } from "../api/operation.ts";
+import { publicFields } from "../../kit/fields.ts";
+import { link, type View } from "../api/operation.ts";
 import { post } from "../ledger.ts";
 import { feeOn, minor, money } from "../money.ts";
 import { type Capture, captures, newTransactionId, type Stamped, stamp, stamps } from "../records.ts";
@@ -15,7 +16,7 @@ export function captureView(capture: Capture): View {
     : `/v2/checkout/orders/${order_id}`;
   const path = `/v2/payments/captures/${id}`;
   return {
-    ...visible(capture),
+    ...publicFields(capture),
     id,
     status,
     seller_protection: sellerProtection(_instrument),

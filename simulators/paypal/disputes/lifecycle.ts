@@ -1,6 +1,7 @@
 import { type Context, DAY, DIGITS, draw, iso } from "../../../world/index.ts";
+import { publicFields } from "../../kit/fields.ts";
 import { unprocessable } from "../api/errors.ts";
-import { link, visible } from "../api/operation.ts";
+import { link } from "../api/operation.ts";
 import { payerOf } from "../checkout/payment-sources.ts";
 import { giveBack, refundable } from "../checkout/refunds.ts";
 import { least, type Money, minor, money } from "../money.ts";
@@ -51,7 +52,7 @@ export function stateOf({ status }: Dispute): string {
 }
 
 export function disputeView(dispute: Dispute): Record<string, unknown> {
-  const { id, ...fields } = visible(dispute);
+  const { id, ...fields } = publicFields(dispute);
   const path = `${DISPUTES}/${id}`;
   const steps = stepsOf(dispute).map((step) => link(step.replace("-", "_"), `${path}/${step}`, "POST"));
   return { dispute_id: id, ...fields, dispute_state: stateOf(dispute), links: [link("self", path), ...steps] };

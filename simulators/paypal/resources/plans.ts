@@ -1,9 +1,10 @@
 import { z } from "zod";
 import type { Context, Operation } from "../../../world/index.ts";
+import { publicFields } from "../../kit/fields.ts";
 import { notFound, unprocessable } from "../api/errors.ts";
 import { check } from "../api/input.ts";
 import { matching, pageOf, paging } from "../api/lists.ts";
-import { type Call, link, operation, visible } from "../api/operation.ts";
+import { type Call, link, operation } from "../api/operation.ts";
 import { commaList, none, text } from "../api/params.ts";
 import { patched, patches } from "../api/patch.ts";
 import { type Plan, plans } from "../billing/records.ts";
@@ -24,7 +25,7 @@ function planView(plan: Plan, prefer: Call["prefer"]): object {
   const step = status === "ACTIVE" ? "deactivate" : "activate";
   const links = [link("self", path), link("edit", path, "PATCH"), link("self", `${path}/${step}`, "POST")];
   return {
-    ...(prefer === "representation" ? visible(plan) : { id, product_id, name, status, description, create_time }),
+    ...(prefer === "representation" ? publicFields(plan) : { id, product_id, name, status, description, create_time }),
     links,
   };
 }

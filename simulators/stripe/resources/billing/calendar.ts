@@ -1,4 +1,5 @@
 import { SECOND, unixSeconds } from "../../../../world/index.ts";
+import { addMonths } from "../../../kit/months.ts";
 
 export interface Interval {
   interval: string;
@@ -21,10 +22,7 @@ export function addIntervals(
 ): number {
   const steps = interval_count * count;
   if (interval === "day" || interval === "week") return time + steps * (SECONDS_IN[interval] ?? 0);
-  const date = new Date(time * SECOND);
-  const month = date.getUTCMonth() + steps * (interval === "year" ? 12 : 1);
-  const lastDay = new Date(Date.UTC(date.getUTCFullYear(), month + 1, 0)).getUTCDate();
-  return unixSeconds(date.setUTCMonth(month, Math.min(dayOfMonth ?? date.getUTCDate(), lastDay)));
+  return unixSeconds(addMonths(time * 1000, steps * (interval === "year" ? 12 : 1), dayOfMonth));
 }
 
 /** The whole billing cycle that holds an instant. Cycles are counted from the anchor, in both directions. */
