@@ -1,9 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { newGitHub, newShell } from "../../support/github.ts";
 
 const GH = process.env.TEST_GH ?? "gh";
+/** `.ci/run` installs it, so these are skipped only on a machine that has just Node and git. */
+const withGh = test.skipIf(spawnSync(GH, ["--version"]).error);
 
 async function newGh() {
   const github = await newGitHub({ preset: "company", repo: "billing" });
@@ -28,7 +31,7 @@ async function newGh() {
   };
 }
 
-test("gh works with issues, repositories and the API", async () => {
+withGh("gh works with issues, repositories and the API", async () => {
   const { gh, tryGh, api } = await newGh();
   expect(await gh("issue list")).toMatch(/^3\tOPEN\tTax is.*\n1\tOPEN\tRetrying a payment.*\tbug\t.*\n$/);
   expect(await gh("issue list --label bug --json number --jq .[].number")).toBe("1\n");
@@ -59,7 +62,7 @@ test("gh works with issues, repositories and the API", async () => {
   expect(await gh("api graphql -f query={viewer{login}} --jq .data.viewer.login")).toBe("maya\n");
 });
 
-test("gh takes a pull request from creation to merge", async () => {
+withGh("gh takes a pull request from creation to merge", async () => {
   const { gh, tryGh, git, folder, api, world, tokenOf } = await newGh();
   await git("switch", "-c", "notes");
   writeFileSync(join(folder, "NOTES.md"), "Round to the nearest cent.\n");
