@@ -4,6 +4,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const ATTEMPTS = 5;
 
+/** An overloaded server can close a kept connection just as the next call goes out on it. */
+const NO_REUSE = { connection: "close" };
+
 /** Slack and Linear refuse with the status 200. */
 const REFUSAL = /^\{"(ok":false|errors":)/;
 
@@ -49,7 +52,13 @@ export function connect(env, send) {
       if (!connection) throw new Error(`WORLDLET_SERVICES has no ${service}.`);
       const keyHeader = method === "POST" ? IDEMPOTENCY_HEADERS.get(service) : undefined;
       const { body, headers: type } = encode(service, content);
-      const headers = { ...connection.headers, ...type, ...extra, ...(keyHeader && { [keyHeader]: randomUUID() }) };
+      const headers = {
+        ...NO_REUSE,
+        ...connection.headers,
+        ...type,
+        ...extra,
+        ...(keyHeader && { [keyHeader]: randomUUID() }),
+      };
       for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
         const response = await send(connection.url + prefix + path, { method, headers, body }).catch(() => undefined);
         const text = await response?.text();
