@@ -1,6 +1,7 @@
 import type { CoveredRoute } from "../world/coverage.ts";
 import type { SessionSummary } from "../world/meta.ts";
 import type { SessionInput } from "../world/options.ts";
+import { pooledFetch } from "./pooled-fetch.ts";
 import { type CopyInput, type OpenSession, Session } from "./session.ts";
 import { type Fetch, Transport, WorldletError } from "./transport.ts";
 
@@ -45,7 +46,7 @@ export class Worldlet {
       throw new WorldletError(`"${url}" is not a server's URL, such as ${DEFAULT_URL}`, 0);
     }
     this.url = url.replace(/\/+$/, "");
-    this.#server = new Transport(this.url, apiKey, send ?? ((input, init) => fetch(input, init)));
+    this.#server = new Transport(this.url, apiKey, send ?? pooledFetch);
   }
 
   readonly sessions = {

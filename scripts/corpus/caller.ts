@@ -63,6 +63,8 @@ export class Caller {
       return encodeURIComponent(this.#values.get(key) ?? "");
     });
     const headers = new Headers(given("header").map(([name, value]) => [name, String(value)]));
+    // Compiling a schema can outlast an idle connection.
+    headers.set("connection", "close");
     if (prefer) headers.set("prefer", `code=${successStatus(detail)}`);
     const [type = "", media] = (method !== "GET" && mainMedia(detail.body?.content)) || [];
     const value = media && generator.invent(this.#shapes.of(media.schema), "", SPARSE - 2);
