@@ -25,9 +25,7 @@ jobs:
   probe:
     needs: test
     uses: ./.github/workflows/probe.yml
-    secrets:
-      STRIPE_PROBE_KEY: ${{ secrets.STRIPE_PROBE_KEY }}
-      GH_PROBE_KEY: ${{ secrets.GH_PROBE_KEY }}
+    secrets: inherit
 
   publish:
     needs: probe

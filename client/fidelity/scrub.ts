@@ -1,5 +1,5 @@
 import { authorization, type HeaderMap } from "../../world/http.ts";
-import { isRecord } from "../../world/json.ts";
+import { isRecord, valueAt } from "../../world/json.ts";
 import { escaped } from "./replay/aliases.ts";
 import { decodeSegment, type Exchange, isForm, jsonOf, leavesOf, parametersOf } from "./traffic.ts";
 
@@ -58,9 +58,11 @@ const cookieValues = (header: string): string[] =>
 /** Takes secrets out of captured traffic: by their field's name, by their look, and wherever a known one is repeated. */
 export class Scrubber {
   readonly #known: RegExp;
+  readonly #ids: Set<unknown>;
   readonly #standIns = new Map<string, string>();
 
   constructor(exchanges: Exchange[], secrets: string[] = []) {
+    this.#ids = new Set(exchanges.map(({ response }) => valueAt(jsonOf(response), "id")));
     const known = new Set(
       [...secrets, ...exchanges.flatMap(secretsIn)].filter((secret) => secret.length >= 8 && !isObjectId(secret)),
     );
@@ -89,8 +91,10 @@ export class Scrubber {
   }
 
   #keys(text: string): string {
+    // PayPal's links call an order's id a token.
+    const isLinkedId = (key: string): boolean => /^[?&]token=/.test(key) && this.#ids.has(key.slice("?token=".length));
     const replace = (key: string, prefix: string): string =>
-      /REDACTED\d+$/.test(key) ? key : prefix + this.#standIn(key);
+      /REDACTED\d+$/.test(key) || isLinkedId(key) ? key : prefix + this.#standIn(key);
     return KEYS.reduce((scrubbed, pattern) => scrubbed.replace(pattern, replace), text);
   }
 

@@ -134,13 +134,23 @@ const recorderOf = (scenario: Exchange[]): string =>
     .find(isText) ??
   "recorder";
 
+/** Traffic that was recorded from a world names the accounts that every world has. */
+const hasAccount = async (call: Stage["call"], login: string): Promise<boolean> =>
+  isText(valueAt(await call("GET", `/users/${encodeURIComponent(login)}`), "login"));
+
 /** An account is made when it first acts. */
-async function headersOf({ world, scenario }: Stage, login = recorderOf(scenario)): Promise<Record<string, string>> {
+async function headersOf(
+  { world, scenario, call }: Stage,
+  login = recorderOf(scenario),
+): Promise<Record<string, string>> {
   const known = tokens.get(world) ?? new Map<string, string>();
   tokens.set(world, known);
   if (!known.has(login)) {
     const account = { login, ...(known.size === 0 && gitIdentity(scenario)), ...settingsOf(scenario) };
-    known.set(login, (await world.act<{ token: string }>("github", "create_user", account)).token);
+    const { token } = await ((await hasAccount(call, login))
+      ? world.act<{ token: string }>("github", "get_token", { login })
+      : world.act<{ token: string }>("github", "create_user", account));
+    known.set(login, token);
   }
   return { authorization: `Bearer ${known.get(login)}` };
 }
@@ -210,6 +220,7 @@ export const replay: ReplayAdapter = {
     await headersOf(stage);
     const orgs = organisations(scenario);
     for (const [index, org] of orgs.entries()) {
+      if (await hasAccount(stage.call, org)) continue;
       const fields = { login: org, ...(index === 0 && { owner: login }), ...settings };
       const { id } = await world.act<{ id: number }>("github", "create_organization", fields);
       // A Link header names an organisation by its id, which no answer may have shown.

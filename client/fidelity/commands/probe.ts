@@ -28,10 +28,14 @@ export interface ProbeFlags {
   json?: boolean;
 }
 
-function targetUrl(text: string): URL {
+export function targetUrl(text: string, { sandboxHosts }: Probe): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error(`--target "${text}" is not an http or https URL.`);
-  if (url.protocol === "http:" && !/^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(url.hostname)) {
+  if (/^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/.test(url.hostname)) return url;
+  if (sandboxHosts && !sandboxHosts.includes(url.hostname)) {
+    throw new Error(`Refusing this target: it is not the sandbox. Use https://${sandboxHosts[0]}.`);
+  }
+  if (url.protocol === "http:") {
     throw new Error("--target must be https, unless it is on this machine: the key would travel in the clear.");
   }
   return url;
@@ -69,22 +73,19 @@ function stopSignal(): AbortSignal {
   return controller.signal;
 }
 
-export async function probe(flags: ProbeFlags): Promise<void> {
+export async function probe(flags: ProbeFlags, stop = stopSignal()): Promise<void> {
   const profile = profileNamed(flags.service);
   const probe = own(probes, profile.name);
-  if (!probe) throw new Error(`${profile.name} has no probe scenarios. These have: ${Object.keys(probes).join(", ")}.`);
+  if (!probe) throw new Error(`${profile.name} has no probe scenarios.`);
   const scenarios = (flags.scenario ?? Object.keys(probe.scenarios)).map((name) => {
     const run = own(probe.scenarios, name);
     if (!run) throw new Error(unknownName("scenario", name, Object.keys(probe.scenarios)));
     return { name, run };
   });
-  const url = targetUrl(flags.target);
+  const url = targetUrl(flags.target, probe);
   const key = keyFor(probe, flags.key);
-  const target: Target = {
-    url: url.origin + url.pathname.replace(/\/+$/, ""),
-    headers: probe.headers(key),
-    stop: stopSignal(),
-  };
+  const base = url.origin + url.pathname.replace(/\/+$/, "");
+  const target: Target = { url: base, key: (await probe.signIn?.(key, base)) ?? key, stop };
   const simulator = new Simulator(profile, await profile.load());
   const refusal = await probe.refuseAccount?.(new Recorder(simulator, probe, target));
   if (refusal) throw new Error(`Refusing this account: ${refusal}`);
@@ -97,7 +98,7 @@ export async function probe(flags: ProbeFlags): Promise<void> {
   for (const { name, run } of scenarios) {
     const { exchanges, failure, leftovers } = await new Recorder(simulator, probe, target).record(run);
     // Scrubbed before it is compared, so that no report can hold a secret.
-    const scrubber = new Scrubber(exchanges, [key]);
+    const scrubber = new Scrubber(exchanges, [key, target.key]);
     const scrubbed = exchanges.map((exchange) => scrubber.exchange(exchange));
     if (failure !== undefined) problems.push(scrubber.text(`${name} stopped: ${messageOf(failure)}`));
     problems.push(...leftovers.map((call) => `${name} could not clean up: ${call}`));

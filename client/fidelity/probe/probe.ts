@@ -18,10 +18,15 @@ export interface Probe {
   keyVariables: string[];
   /** Why this key must not be used, if it must not. Nothing has been sent yet. */
   refuseKey?(key: string): string | undefined;
-  /** The same for the account, which it may only read. */
+  /** For a provider whose sandbox has hosts of its own: no other is called, unless it is on this machine. */
+  sandboxHosts?: string[];
+  /** Why this account must not be used, if it must not. It may only read. */
   refuseAccount?(sandbox: Pick<Sandbox, "call">): Promise<string | undefined>;
   /** Whether an answer shows that the account is live after all. */
   isLive?(answer: unknown): boolean;
-  headers(key: string): HeaderMap;
+  /** Trades the key for the token that calls carry. */
+  signIn?(key: string, targetUrl: string): Promise<string>;
+  /** What authenticates one call. `path` is the whole path at the target, without the query. */
+  headers(key: string, call: { method: string; path: string }): HeaderMap;
   scenarios: Record<string, (sandbox: Sandbox) => Promise<void>>;
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import { hostOf } from "../../../world/har.ts";
-import { bodyText, type HeaderMap } from "../../../world/http.ts";
+import { bodyText } from "../../../world/http.ts";
 import { isRecord, messageOf, valueAt } from "../../../world/json.ts";
 import type { Simulator } from "../../../world/simulator.ts";
 import { creationTime } from "../replay/blocked.ts";
@@ -8,12 +9,12 @@ import { send } from "../replay/player.ts";
 import { type Exchange, jsonOf } from "../traffic.ts";
 import type { Probe, Sandbox } from "./probe.ts";
 
-const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 30_000;
+const RATE_LIMIT_RETRIES = 3;
 
 export interface Target {
   url: string;
-  /** Its credentials. */
-  headers: HeaderMap;
+  key: string;
   /** Ends a scenario before its next call. Cleaning up goes on. */
   stop: AbortSignal;
 }
@@ -41,13 +42,14 @@ export class Recorder implements Sandbox {
     private readonly target: Target,
   ) {}
 
-  async #send(method: string, path: string, body: unknown): Promise<Exchange> {
+  async #send(method: string, path: string, body: unknown, retries = RATE_LIMIT_RETRIES): Promise<Exchange> {
     const { profile } = this.simulator;
     const message = this.simulator.message({ method, path, body });
     const type = message.headers["content-type"];
+    const signed = { method, path: new URL(this.target.url + message.path).pathname };
     const request = {
       method,
-      headers: { ...(type && { "content-type": type }), ...this.target.headers },
+      headers: { ...(type && { "content-type": type }), ...this.probe.headers(this.target.key, signed) },
       body: bodyText(message),
     };
     const address = message.path + (message.query && `?${message.query}`);
@@ -60,6 +62,12 @@ export class Recorder implements Sandbox {
       const cause = error instanceof Error && error.cause ? error.cause : error;
       throw new Error(`${method} ${path} got no answer from ${new URL(this.target.url).origin}: ${messageOf(cause)}`);
     });
+    // The probe's own pace is no difference between the provider and a world.
+    if (answer.status === 429 && retries > 0) {
+      const seconds = Number(answer.headers["retry-after"] ?? 1);
+      await sleep(Math.min(TIMEOUT_MS, 1000 * (seconds >= 0 ? seconds : 1)));
+      return this.#send(method, path, body, retries - 1);
+    }
     const origin = `https://${hostOf(profile.name, [profile])}`;
     const response = { ...answer, body: answer.body?.replaceAll(this.target.url, origin) };
     const exchange = { at, took: Date.now() - at, request: { ...request, url: origin + address }, response };
