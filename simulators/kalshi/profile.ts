@@ -10,7 +10,14 @@ export const UNSIGNED_KEY = issueCredential("", "kalshi", "unsigned");
 export const kalshiProfile: ServiceProfile = {
   name: "kalshi",
   title: "Kalshi",
-  hosts: ["external-api.kalshi.com", "api.elections.kalshi.com", "demo-api.kalshi.co"],
+  hosts: [
+    "external-api.kalshi.com",
+    "api.elections.kalshi.com",
+    "external-api-ws.kalshi.com",
+    "external-api.demo.kalshi.co",
+    "demo-api.kalshi.co",
+    "external-api-ws.demo.kalshi.co",
+  ],
   connection: {
     token: MAIN_KEY,
     headers: { "kalshi-access-key": UNSIGNED_KEY },

@@ -30,13 +30,17 @@ export function firstMatch(context: Context, { ticker, side, price }: Resting): 
   return best && (side === "bid" ? best.price <= price : best.price >= price) ? best : undefined;
 }
 
+/** All of the member's subaccounts are one trader. */
+const isSameTrader = (a: Resting, b: Resting): boolean =>
+  a.account === b.account || !(isOutside(a.account) || isOutside(b.account));
+
 /** Fills an incoming order by price, then time. The caller rests or cancels what is left. Call it within `quoting`. */
 export function match(context: Context, taker: Resting, selfTrade: SelfTradePreventionType): Outcome {
   const outcome = { filled: 0, turnover: 0, isStopped: false };
   while (outcome.filled < taker.remaining && !outcome.isStopped) {
     const maker = firstMatch(context, taker);
     if (!maker) break;
-    if (maker.account === taker.account) {
+    if (isSameTrader(maker, taker)) {
       if (selfTrade === "maker") reduceTo(context, maker, 0);
       else outcome.isStopped = true;
       continue;

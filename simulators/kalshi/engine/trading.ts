@@ -48,7 +48,6 @@ function reportFill(context: Context, match: Match, party: Resting, isTaker: boo
     fee_cost: Money.write(fee),
     ts: unixSeconds(context.now),
   } as const;
-  // Two subaccounts may be the two sides of one trade.
   const id = `${match.id}/${party.side}`;
   const stamps = { created_time: iso(context.now), subaccount_number: account };
   fills.put(context, { id, fill_id: match.id, ticker, ...facts, ...pricesOf(match.price), ...stamps });

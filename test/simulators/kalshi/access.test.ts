@@ -1,5 +1,7 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
+import { kalshiProfile } from "../../../simulators/kalshi/profile.ts";
+import { isProviderHost } from "../../../worker/locate.ts";
 import { clientFor, newKalshi, refused, signedHeaders, terms } from "../../support/kalshi.ts";
 
 const BALANCE = "/trade-api/v2/portfolio/balance";
@@ -70,4 +72,15 @@ test("a subaccount has its own money and orders, and a restricted key sees no ot
   expect((await kalshi.getOrders()).orders).toHaveLength(2);
   expect(await refused(desk.cancelOrderV2(primary.order_id))).toBe("404 not_found");
   expect(await refused(desk.getBalance(0))).toMatch(/^403/);
+
+  // Its ask meets the primary account's bid first, which is the same member's.
+  expect(await desk.createOrderV2(terms("ask", "0.10", "1"))).toMatchObject({
+    fill_count: "0.00",
+    remaining_count: "0.00",
+  });
+});
+
+test("the REST and WebSocket hosts of production and of the demo are all intercepted", () => {
+  const hosts = ["external-api", "external-api-ws"].flatMap((name) => [`${name}.kalshi.com`, `${name}.demo.kalshi.co`]);
+  expect(hosts.filter((host) => !isProviderHost(kalshiProfile.hosts, host))).toEqual([]);
 });
