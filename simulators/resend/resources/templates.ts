@@ -9,11 +9,12 @@ import { newRecord, shown, type Template, type TemplateContent, templates, times
 
 const RESERVED = ["FIRST_NAME", "LAST_NAME", "EMAIL", "RESEND_UNSUBSCRIBE_URL", "contact", "this"];
 const MAX_MERGED_CHARS = 1024 * 1024;
+const TAG = /\{\{\{ ?([\w.]{1,100}) ?(?:\|([^{}]{0,500}))?\}\}\}/g;
 
 /** Fills in `{{{name}}}` and `{{{name|fallback}}}`. Triple braces mean that nothing is escaped. */
 export function merge(text: string, lookUp: (name: string) => string | number | null | undefined): string {
   let length = text.length;
-  return text.replace(/\{\{\{ ?([\w.]{1,100}) ?(?:\|([^{}]{0,500}))?\}\}\}/g, (_, name: string, fallback = "") => {
+  return text.replace(TAG, (_, name: string, fallback = "") => {
     const value = String(lookUp(name) ?? "") || String(fallback);
     length += value.length;
     if (length > MAX_MERGED_CHARS)
@@ -71,12 +72,22 @@ export function renderTemplate(
 
 const changes = fields.partial();
 
+function checkDeclared({ html, variables }: Template): void {
+  const known = [...RESERVED, ...(variables ?? []).map(({ key }) => key)];
+  for (const [, name = ""] of html.matchAll(TAG)) {
+    if (!known.includes(name.split(".")[0] ?? "")) {
+      invalid(`Variable '${name}' is used in the template but not defined in the variables list`);
+    }
+  }
+}
+
 function revise(context: Context, template: Template, { variables, ...params }: z.output<typeof changes>): object {
   const holder = params.alias ? templates.find(context, "alias", params.alias) : undefined;
   if (holder && holder.id !== template.id) invalid("A template with this alias already exists.");
   const now = timestamp(context.now);
   const dated = variables?.map((entry): TemplateVariable => ({ ...entry, created_at: now, updated_at: now }));
   Object.assign(template, params, dated && { variables: dated }, { updated_at: now });
+  checkDeclared(template);
   if (dated || Object.keys(params).some((name) => name !== "name" && name !== "alias")) {
     template.has_unpublished_versions = true;
     template.current_version_id = draw(context, "template_versions").uuid();

@@ -77,7 +77,9 @@ test("a template sends what was last published", async () => {
     html: "{{{COUNT}}} {{{ITEM}}}",
     variables,
   };
+  expect(await refused(templates.create({ ...fields, variables: [] }))).toMatch(/^422.*'COUNT' is used/);
   const { id } = await ok(templates.create(fields));
+  expect(await refused(templates.update(id, { html: "{{{ITME}}}" }))).toMatch(/^422.*'ITME' is used/);
   const use = (values) => resend.emails.send({ to: LETTER.to, template: { id: "order", variables: values } });
   expect(await refused(templates.create(fields))).toMatch("alias");
   expect(await refused(use({ ITEM: "Tea" }))).toMatch("published");
