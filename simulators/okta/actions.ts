@@ -7,7 +7,7 @@ import { activeClient, isAssigned, NOT_ASSIGNED } from "./oidc/clients.ts";
 import { issueTokens, lifetimesFor, newRefreshToken, resolveScopes } from "./oidc/issuance.ts";
 import { findIssuer } from "./oidc/issuers.ts";
 import { OAuthError } from "./oidc/protocol.ts";
-import { appSignOn } from "./oidc/sign-in.ts";
+import { isDenied } from "./oidc/sign-in.ts";
 import { READY } from "./org.ts";
 import { authorizationServers, emails, factors, type User, users } from "./records.ts";
 import { agentType, connectAgent } from "./resources/agent-pools.ts";
@@ -37,8 +37,7 @@ export const actions: Action[] = [
       const client =
         activeClient(context, clientId) ?? refuse(404, `Okta has no active app whose client id is ${clientId}.`);
       if (!isAssigned(context, client, userId)) refuse(409, NOT_ASSIGNED);
-      if (appSignOn(context, client, users.require(context, userId)) === "denied")
-        refuse(409, "A policy denies this sign-in.");
+      if (isDenied(context, client, users.require(context, userId))) refuse(409, "A policy denies this sign-in.");
       if (server !== "org" && authorizationServers.get(context, server)?.status !== "ACTIVE") {
         refuse(404, `Okta has no active authorization server ${server}.`);
       }

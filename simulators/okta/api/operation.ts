@@ -41,7 +41,7 @@ export const bodiless = (status: number): Raw => new Raw({ status, headers: {}, 
 const SWITCHES = new Set(["activate", "sendEmail", "nextLogin", "removeUsers", "oauthTokens", "strict"]);
 
 /** Ignoring one of these would give the wrong records, so an operation that does not declare it refuses it. */
-const SELECTORS = ["filter", "search", "sortBy", "resourceId"];
+const SELECTORS = ["filter", "search", "sortBy", "resourceId", "expand"];
 
 /** Okta reads a null as an absent field, except where it clears an attribute. */
 const CLEARABLE = ["profile", "properties"];

@@ -1,5 +1,7 @@
-import { type Context, iso, type Reply, Unsupported } from "../../../world/index.ts";
+import { z } from "zod";
+import { type Context, iso, type Reply, Unsupported, unsupported } from "../../../world/index.ts";
 import { html } from "../../kit/page.ts";
+import type { RuleActions } from "../api/policy-params.ts";
 import { redeem, sendCode, sendsCodes } from "../directory/passcodes.ts";
 import { passwordProblem } from "../directory/passwords.ts";
 import { decide } from "../directory/policies.ts";
@@ -21,13 +23,27 @@ export interface Visit {
   action: string;
 }
 
+const accessRule = (context: Context, { app }: Client, user: User): RuleActions["appSignOn"] =>
+  decide(context, [policies.require(context, app.accessPolicyId)], { userId: user.id })?.rule.actions.appSignOn;
+
+export const isDenied = (context: Context, client: Client, user: User): boolean =>
+  accessRule(context, client, user)?.access !== "ALLOW" || signOnRule(context, user)?.access === "DENY";
+
+const passwordOnly = z.object({ types: z.array(z.string().regex(/^password$/i)).optional() });
+
+/** A verification method that a password and any second factor satisfy. */
+const plainMethod = z.object({
+  type: z.literal("ASSURANCE").optional(),
+  constraints: z.array(z.strictObject({ knowledge: passwordOnly.optional() })).optional(),
+});
+
 /** What the org's and the app's policies ask of a user. */
-export function appSignOn(context: Context, { app }: Client, user: User): "denied" | "password" | "second factor" {
-  const rule = decide(context, [policies.require(context, app.accessPolicyId)], { userId: user.id })?.rule.actions
-    .appSignOn;
-  const global = signOnRule(context, user);
-  if (rule?.access !== "ALLOW" || global?.access === "DENY") return "denied";
-  return global?.requireFactor || rule.verificationMethod?.factorMode === "2FA" ? "second factor" : "password";
+export function appSignOn(context: Context, client: Client, user: User): "denied" | "password" | "second factor" {
+  if (isDenied(context, client, user)) return "denied";
+  const method = accessRule(context, client, user)?.verificationMethod ?? {};
+  if (!plainMethod.safeParse(method).success)
+    unsupported(context, "an access rule that asks for particular authenticators");
+  return signOnRule(context, user)?.requireFactor || method.factorMode === "2FA" ? "second factor" : "password";
 }
 
 export function passwordStep(context: Context, { client, form, action }: Visit): Session | Reply {

@@ -101,6 +101,7 @@ function withClient(context: Context, app: App, old: App | undefined): App {
   if (!old && apps.find(context, "client", client_id)) taken("client_id");
   checkFlows(settings, given.token_endpoint_auth_method);
   if (settings.wildcard_redirect !== "DISABLED") unsupported(context, "wildcards in redirect URIs");
+  if (settings.id_token_encrypted_response_alg) unsupported(context, "encrypted ID tokens");
   const isBrowser = settings.application_type === "browser";
   if (settings.grant_types.includes("refresh_token")) {
     settings.refresh_token ??= isBrowser ? { rotation_type: "ROTATE", leeway: 30 } : { rotation_type: "STATIC" };

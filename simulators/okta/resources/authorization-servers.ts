@@ -38,6 +38,7 @@ export const serverParams = z.object({
   description: z.string().max(1024).optional(),
   audiences: z.array(text(1024)).length(1, "Exactly one audience is needed"),
   issuerMode: z.enum(["DYNAMIC", "ORG_URL", "CUSTOM_URL"]).default("DYNAMIC"),
+  accessTokenEncryptedResponseAlgorithm: z.string().optional(),
   credentials: z
     .object({ signing: z.object({ rotationMode: z.enum(["AUTO", "MANUAL"]).optional() }).optional() })
     .optional(),
@@ -55,7 +56,9 @@ function store(context: Context, server: AuthorizationServer): AuthorizationServ
 const rotate = (context: Context, server: AuthorizationServer): AuthorizationServer =>
   store(context, { ...server, lastRotated: iso(context.now), _generation: server._generation + 1 });
 
-function settingsFrom(context: Context, { credentials, ...params }: z.output<typeof serverParams>, id: string) {
+function settingsFrom(context: Context, given: z.output<typeof serverParams>, id: string) {
+  const { credentials, accessTokenEncryptedResponseAlgorithm: encryption, ...params } = given;
+  if (encryption) unsupported(context, "encrypted access tokens");
   if (params.issuerMode === "CUSTOM_URL") unsupported(context, "an issuer on a custom domain");
   if (authorizationServers.all(context).some((other) => other.name === params.name && other.id !== id)) taken("name");
   return { description: undefined, ...params, rotationMode: credentials?.signing?.rotationMode ?? "AUTO" };

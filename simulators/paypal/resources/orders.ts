@@ -186,8 +186,13 @@ export const orderOperations = [
   operation(
     "orders.confirmOrder",
     "POST /v2/checkout/orders/{id}/confirm-payment-source",
-    z.object({ payment_source: paymentSource, application_context: experience.optional() }),
-    (context, { payment_source, application_context }, call) => {
+    z.object({
+      payment_source: paymentSource,
+      application_context: experience.optional(),
+      processing_instruction: z.string().optional(),
+    }),
+    (context, { payment_source, application_context, processing_instruction }, call) => {
+      if (processing_instruction === "ORDER_COMPLETE_ON_PAYMENT_APPROVAL") unsupported(context, processing_instruction);
       const order = findOrder(context, call.id);
       refuseIfCompleted(order);
       if (order._instrument?.payer) reject("PAYMENT_ALREADY_APPROVED");

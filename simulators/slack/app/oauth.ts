@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { authorization, type Context, draw, MINUTE, type Reply, redirect } from "../../../world/index.ts";
+import { authorization, type Context, draw, MINUTE, type Reply, redirect, unsupported } from "../../../world/index.ts";
 import { html, isWebUrl, page } from "../../kit/page.ts";
 import { check, formFields, optionalText, text } from "../api/arguments.ts";
 import { inPerson, issueToken, SCOPES } from "../api/auth.ts";
@@ -129,8 +129,15 @@ export const oauthOperations = [
 
   openMethod(
     "oauth.v2.access",
-    { ...clientParams, code: text.default(""), redirect_uri: optionalText, grant_type: optionalText },
+    {
+      ...clientParams,
+      code: text.default(""),
+      redirect_uri: optionalText,
+      grant_type: optionalText,
+      code_verifier: optionalText,
+    },
     (context, params, { headers }) => {
+      if (params.code_verifier) unsupported(context, "PKCE");
       const basic = authorization(headers);
       checkClient(context, params.client_id ?? basic?.credential, params.client_secret ?? basic?.password);
       // Tokens do not rotate, so no refresh token was ever issued.

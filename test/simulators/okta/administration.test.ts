@@ -356,3 +356,32 @@ describe("policies and sessions", () => {
     }
   });
 });
+
+test("encryption, an unknown expansion and a rule that asks for a particular authenticator answer 501", async () => {
+  const { world, okta, http, act, addUser, addClient, relyingParty } = await newOkta();
+  expect(await refused(addClient("Sealed", { id_token_encrypted_response_alg: "RSA-OAEP-256" }))).toMatch(/^501/);
+  const authorizationServer = {
+    name: "Sealed",
+    audiences: ["api"],
+    accessTokenEncryptedResponseAlgorithm: "RSA-OAEP-256",
+  };
+  expect(await refused(okta.authorizationServerApi.createAuthorizationServer({ authorizationServer }))).toMatch(/^501/);
+  expect((await http("/api/v1/devices?expand=user")).status).toBe(501);
+
+  await addUser("Ada");
+  const { id, credentials } = await addClient("Vault");
+  const { begin } = await relyingParty(id, oidc.ClientSecretBasic(credentials.oauthClient.client_secret));
+  const policyId = (await world.records("okta", "apps")).find((app) => app.id === id).accessPolicyId;
+  async function signInUnder(name: string, constraint: object) {
+    const verificationMethod = { type: "ASSURANCE", factorMode: "1FA", constraints: [constraint] };
+    const actions = { appSignOn: { access: "ALLOW", verificationMethod } };
+    await okta.policyApi.createPolicyRule({
+      policyId,
+      policyRule: { type: "ACCESS_POLICY", name, priority: 1, actions },
+    });
+    return (await (await begin()).page.submit({ username: "ada@corp.example", password: PASSWORD })).status;
+  }
+  expect(await signInUnder("Password", { knowledge: { types: ["PASSWORD"] } })).toBe(302);
+  expect(await signInUnder("Security key", { possession: { phishingResistant: "REQUIRED" } })).toBe(501);
+  expect(await act("mint_token", { user: "ada@corp.example", clientId: id })).toHaveProperty("access_token");
+});

@@ -103,7 +103,7 @@ test("an order is patched until it is paid, and tracked afterwards", async () =>
 });
 
 test("payments are declined or held by the payer's funding, a card's name and the mock header", async () => {
-  const { sdk, act, approved } = await newPayPal();
+  const { sdk, http, act, approved } = await newPayPal();
   const id = await approved();
   const mocked = (code) =>
     refused(sdk.captureOrder({ id, paypalMockResponse: JSON.stringify({ mock_application_codes: code }) }));
@@ -121,6 +121,10 @@ test("payments are declined or held by the payer's funding, a card's name and th
   const order = await sdk.createOrder({ body: ORDER });
   const confirm = (card) => sdk.confirmOrder({ id: order.id, body: { paymentSource: { card: { ...CARD, ...card } } } });
   expect(await refused(confirm({ expiry: "2001-01" }))).toBe("422 CARD_EXPIRED");
+  const completing = { payment_source: { paypal: {} }, processing_instruction: "ORDER_COMPLETE_ON_PAYMENT_APPROVAL" };
+  expect((await http("POST", `/v2/checkout/orders/${order.id}/confirm-payment-source`, completing)).httpStatus).toBe(
+    501,
+  );
   expect((await confirm({ name: "CCREJECT-IF" })).status).toBe("APPROVED");
   expect((await sdk.captureOrder(order)).purchaseUnits[0].payments.captures).toMatchObject([
     { status: "DECLINED", processorResponse: { responseCode: "5120" } },

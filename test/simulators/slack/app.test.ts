@@ -162,6 +162,7 @@ test("an OAuth code works once, and uninstalling ends every token", async () => 
   const exchange = (changes = {}) => clientFor().oauth.v2.access({ ...client, code, ...changes });
   expect(await refused(exchange({ client_secret: "wrong" }))).toBe("bad_client_secret");
   expect(await refused(exchange({ redirect_uri: "https://other.example" }))).toBe("bad_redirect_uri");
+  expect(await refused(exchange({ code_verifier: "unchecked" }))).toBe("not_simulated");
   const installed = clientFor((await exchange()).access_token);
   expect(await refused(exchange())).toBe("code_already_used");
 
