@@ -1,3 +1,4 @@
+import { pooledFetch } from "../../client/pooled-fetch.ts";
 import { encodeForm } from "../../simulators/kit/form.ts";
 import { SPARSE } from "../../simulators/openapi/schema/conform.ts";
 import { Generator } from "../../simulators/openapi/schema/generate.ts";
@@ -63,8 +64,6 @@ export class Caller {
       return encodeURIComponent(this.#values.get(key) ?? "");
     });
     const headers = new Headers(given("header").map(([name, value]) => [name, String(value)]));
-    // Compiling a schema can outlast an idle connection.
-    headers.set("connection", "close");
     if (prefer) headers.set("prefer", `code=${successStatus(detail)}`);
     const [type = "", media] = (method !== "GET" && mainMedia(detail.body?.content)) || [];
     const value = media && generator.invent(this.#shapes.of(media.schema), "", SPARSE - 2);
@@ -75,7 +74,7 @@ export class Caller {
       );
     const body =
       media && (isJsonType(type) ? JSON.stringify(value) : /form/.test(type) ? encodeForm(value) : String(value));
-    const response = await fetch(`${this.url}${filled}?${encodeForm(Object.fromEntries(given("query")))}`, {
+    const response = await pooledFetch(`${this.url}${filled}?${encodeForm(Object.fromEntries(given("query")))}`, {
       method,
       headers,
       body,
