@@ -36,8 +36,8 @@ for (const addCommand of [
 ])
   addCommand(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit(0));
+// A reader such as `head` may close the pipe early. A failure that is already known keeps its exit code.
+process.stdout.on("error", () => process.exit());
 
 try {
   await program.parseAsync();

@@ -18,18 +18,25 @@ export async function readPackage(source: ContractSource, folder: string): Promi
   return { source: `${data.name}@${data.version}`, ...(await source.read(folder)) };
 }
 
+async function npm(release: string, ...command: string[]): Promise<void> {
+  await run("npm", [...command, "--loglevel=error", "--ignore-scripts", release]).catch((error: unknown) => {
+    throw new Error(`npm could not fetch ${release}. ${messageOf(error)}`);
+  });
+}
+
 /** The contract in a release, which npm fetches into a temporary folder. */
 export async function readRelease(source: ContractSource, version: string): Promise<Contract> {
   const release = `${source.package}@${version}`;
   const folder = await mkdtemp(join(tmpdir(), "worldlet-specs-"));
   try {
-    await run("npm", ["pack", "--loglevel=error", "--ignore-scripts", "--pack-destination", folder, release]).catch(
-      (error: unknown) => {
-        throw new Error(`npm could not fetch ${release}. ${messageOf(error)}`);
-      },
-    );
+    if (!source.files) {
+      // An SDK's code and types need its dependencies.
+      await npm(release, "install", "--prefix", folder, "--install-links", "--no-audit", "--no-fund");
+      return await readPackage(source, join(folder, "node_modules", source.package));
+    }
+    await npm(release, "pack", "--pack-destination", folder);
     const [tarball = ""] = await readdir(folder);
-    const members = source.files ? ["package.json", ...source.files].map((file) => `package/${file}`) : [];
+    const members = ["package.json", ...source.files].map((file) => `package/${file}`);
     await run("tar", ["-xzf", tarball, ...members], { cwd: folder });
     return await readPackage(source, join(folder, "package"));
   } finally {

@@ -1,11 +1,13 @@
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadContract } from "../../../client/fidelity/contract/contract.ts";
 import { findDrift } from "../../../client/fidelity/contract/drift.ts";
 import { fromOpenApi } from "../../../client/fidelity/contract/from-openapi.ts";
+import { readRelease } from "../../../client/fidelity/contract/packages.ts";
 import { packageFile } from "../../../client/package-files.ts";
 import { contractSources } from "../../../specs/sources.ts";
-import { runCli, scratchFolder } from "../../support/processes.ts";
+import { runCli, scratchFolder, startCli } from "../../support/processes.ts";
 
 function description(change = (_parts): unknown => undefined) {
   const note = {
@@ -95,4 +97,27 @@ test("worldlet drift reads YAML, exits with 0 on an addition, and refuses what i
   ]);
   expect(added.code).toBe(0);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("not an OpenAPI description") });
+});
+
+test("a release is read with its dependencies", async () => {
+  const routes = scratchFolder({
+    "package.json": '{"name": "routes", "version": "1.0.0"}',
+    "index.js": 'module.exports = [{ id: "notes.get" }];',
+  });
+  const sdk = scratchFolder({
+    "package.json": JSON.stringify({ name: "notes", version: "2.0.0", dependencies: { routes: `file:${routes}` } }),
+    "index.js": 'exports.operations = require("routes");',
+  });
+  const source = { package: "notes", read: async (folder) => createRequire(import.meta.url)(folder) };
+  expect(await readRelease(source, `file:${sdk}`)).toEqual({
+    source: "notes@2.0.0",
+    operations: [{ id: "notes.get" }],
+  });
+});
+
+test("a break exits with 1 though the reader has closed the pipe", async () => {
+  const folder = scratchFolder({ "other.json": '{"openapi": "3.0.0", "paths": {"/a": {"get": {"responses": {}}}}}' });
+  const drifting = startCli(["drift", join(folder, "other.json"), "--service", "resend"]);
+  drifting.child.stdout.destroy();
+  expect(await drifting.finished).toMatchObject({ code: 1, stderr: "" });
 });
