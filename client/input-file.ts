@@ -24,13 +24,20 @@ export function readInputText(path: string): string {
   }
 }
 
+/** V8 gives an offset, or else quotes the text around the flaw, line breaks and all. */
+function located(message: string, text: string): string {
+  const [, flaw, offset] = /^(.*?)(?: in JSON)? at position (\d+)/.exec(message) ?? [];
+  if (offset === undefined) return message.replace(/ is not valid JSON$/, "").replace(/[\s\p{Cc}]+/gu, " ");
+  return `line ${text.slice(0, Number(offset)).split("\n").length}: ${flaw}`;
+}
+
 export function readInputJson(path: string): unknown {
   const text = readInputText(path);
   if (text.trim() === "") throw new Error(`Cannot read ${path}: it is empty`);
   try {
     return parseJson(text);
   } catch (error) {
-    throw new Error(`${path} is not valid JSON: ${messageOf(error)}`);
+    throw new Error(`${path} is not valid JSON: ${located(messageOf(error), text)}`);
   }
 }
 

@@ -13,9 +13,11 @@ export class Context {
 }
 `;
 
-/** Such a file changes nothing, so it need not be uploaded. */
+/** Such a file changes nothing, so it need not be uploaded. One that is being written is empty for a moment. */
 export const isUntouchedStub = (source: string): boolean =>
-  source === CONTEXT || (source.includes("$.next()") && source.split("\n").every((line) => STUB_LINE.test(line)));
+  source === "" ||
+  source === CONTEXT ||
+  (source.includes("$.next()") && source.split("\n").every((line) => STUB_LINE.test(line)));
 
 const importPath = (from: string, to: string): string =>
   JSON.stringify(

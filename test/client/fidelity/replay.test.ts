@@ -168,7 +168,8 @@ describe("worldlet fidelity", () => {
 
   test.each([
     [{}, /has no \.har or \.har\.gz file/],
-    [{ "a.har": "{" }, /a\.har is not valid JSON/],
+    [{ "a.har": '{\n"log": 1,\n}' }, /a\.har is not valid JSON: line 3: /],
+    [{ "a.har": '{"log":\n\tNaN\n}' }, /a\.har is not valid JSON: .*"log": NaN }"$/],
     [
       { "a.har": '{"log":{"entries":[{"startedDateTime":"soon"}]}}' },
       /a\.har is not a HAR file: log\.entries\.0\.startedDateTime/,
