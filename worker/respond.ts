@@ -42,8 +42,7 @@ export function toResponse(
   reply: Reply,
   body: string | Uint8Array | ReadableStream<Uint8Array> = reply.body,
 ): Response {
-  // Closing idle connections a second before workerd does keeps a client from racing it.
-  const headers: [string, string][] = [["keep-alive", "timeout=4"]];
+  const headers: [string, string][] = [];
   if (!reply.headers.date) headers.push(["date", httpDate()]);
   for (const [name, values] of Object.entries(reply.headers)) {
     if (FRAMING.has(name)) continue;
