@@ -13,11 +13,13 @@ export class RegistryObject extends DurableObject<Env> implements RegistryPort {
     return this.#registry.named(name);
   }
 
-  admit(listing: Listing, options: { quotas: Quotas; replace: boolean }): Promise<Admission> {
+  async admit(listing: Listing, options: { quotas: Quotas; replace: boolean }): Promise<Admission> {
+    await this.#sweepBy(listing.expiresAt);
     return this.#registry.admit(listing, options);
   }
 
-  update(listing: Listing): Promise<void> {
+  async update(listing: Listing): Promise<void> {
+    await this.#sweepBy(listing.expiresAt);
     return this.#registry.update(listing);
   }
 
@@ -29,15 +31,15 @@ export class RegistryObject extends DurableObject<Env> implements RegistryPort {
     return this.#registry.list(query);
   }
 
-  /** Takes over the expiry of a session that was put to sleep. Their own alarms could open thousands at once. */
-  async sweepBy(wallTime: number): Promise<void> {
+  /** Locally, expired sessions are woken from here in turn. Their own alarms could open more files than workerd may. */
+  async #sweepBy(wallTime: number): Promise<void> {
     const { storage } = this.ctx;
-    if (wallTime < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(wallTime);
+    if (this.env.LOCAL && wallTime < ((await storage.getAlarm()) ?? Infinity)) await storage.setAlarm(wallTime);
   }
 
   override async alarm(): Promise<void> {
     const { expired, next } = this.#registry.expiries();
     for (const id of expired) await wakeSession(this.env, id);
-    if (next < Infinity) await this.sweepBy(Math.max(next, Date.now() + SECOND));
+    if (next < Infinity) await this.#sweepBy(Math.max(next, Date.now() + SECOND));
   }
 }

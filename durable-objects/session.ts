@@ -39,7 +39,10 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
       wallTime: () => Date.now(),
       reportCrash: (error) =>
         log({ level: "error", event: "crash", error: error instanceof Error ? error.stack : String(error) }),
-      wakeAt: (wallTime) => void ctx.storage.setAlarm(wallTime),
+      wakeAt: (wallTime) => {
+        const isLeftToRegistry = env.LOCAL && wallTime === this.#server.storedMeta()?.expiresAt;
+        if (!isLeftToRegistry) void ctx.storage.setAlarm(wallTime);
+      },
       pause: () => scheduler.wait(1),
       hasSocket: (tag) => ctx.getWebSockets(tag).some((socket) => socket.readyState === WebSocket.OPEN),
       sendToSocket(tag, text) {
@@ -68,14 +71,8 @@ export class SessionObject extends DurableObject<Env> implements SessionPort {
 
   /** Drops the object's memory and files, unless it is in the middle of something. */
   async sleep(): Promise<void> {
-    const { storage } = this.ctx;
-    const isIdle = (): boolean => !this.#server.isBusy && this.ctx.getWebSockets().length === 0;
-    const meta = this.#server.storedMeta();
-    const handsOver = meta !== undefined && isIdle() && (await storage.getAlarm()) === meta.expiresAt;
-    if (handsOver) await this.env.REGISTRIES.getByName(meta.owner).sweepBy(meta.expiresAt);
-    if (handsOver && (await storage.getAlarm()) === meta.expiresAt) await storage.deleteAlarm();
-    await storage.sync();
-    if (!isIdle() || !awake.leave(this.ctx.id)) return;
+    await this.ctx.storage.sync();
+    if (this.#server.isBusy || this.ctx.getWebSockets().length > 0 || !awake.leave(this.ctx.id)) return;
     if (this.#server.storedMeta()) this.ctx.abort("The session was put to sleep");
     else this.#shutDown();
   }

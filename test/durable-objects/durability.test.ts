@@ -4,6 +4,7 @@ import { expect, test, vi } from "vitest";
 import { startLocal, Worldlet } from "../../client/index.ts";
 import { packageFile } from "../../client/package-files.ts";
 import { withRetry } from "../../durable-objects/retry.ts";
+import { bundleWorker } from "../../scripts/bundles.ts";
 import { eventually, scratchFolder, startProgram } from "../support/processes.ts";
 import { newReceiver } from "../support/receiver.ts";
 import { stripeFor } from "../support/stripe.ts";
@@ -78,6 +79,16 @@ test("expiry frees a session's storage with no request to prompt it, and so does
   );
   expect(await server.sessions.list()).toEqual([]);
   await eventually(() => expect(sessionFiles(persist)).toEqual([]));
+});
+
+test("as when deployed, a session's own alarm frees its storage", async () => {
+  const persist = scratchFolder();
+  await using server = await startLocal({ persist, script: await bundleWorker("scripts/bench/workers/metered.ts") });
+  const world = await server.sessions.create({ preset: "empty", labels: { mark: "third marker" } });
+  const isStored = () => sessionFiles(persist).some(({ parentPath }) => onDisk(parentPath, "third marker"));
+  expect(isStored()).toBe(true);
+  await world.renew({ ttl: 0.3 });
+  await eventually(() => expect(isStored()).toBe(false));
 });
 
 test("with few files allowed, idle sessions sleep, wake whole and still expire, and a crowd of busy ones is refused", async () => {

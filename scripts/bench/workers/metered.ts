@@ -7,6 +7,9 @@ import { fromSessionId } from "../../../world/session-id.ts";
 
 const meter = { workerRequests: 0, objectRequests: 0, rowsWritten: 0, rowsRead: 0 };
 
+/** Deployed, each session sets an alarm for its expiry. */
+const asDeployed = ({ LOCAL: _, ...env }: Env): Env => env;
+
 function watchStorage({ storage }: DurableObjectState): void {
   const [exec, setAlarm] = [storage.sql.exec.bind(storage.sql), storage.setAlarm.bind(storage)];
   Object.assign(storage.sql, {
@@ -27,7 +30,7 @@ function watchStorage({ storage }: DurableObjectState): void {
 export class SessionObject extends product.SessionObject {
   constructor(ctx: DurableObjectState, env: Env) {
     watchStorage(ctx);
-    super(ctx, env);
+    super(ctx, asDeployed(env));
   }
 
   override alarm(): Promise<void> {
@@ -43,7 +46,7 @@ export class SessionObject extends product.SessionObject {
 export class RegistryObject extends product.RegistryObject {
   constructor(ctx: DurableObjectState, env: Env) {
     watchStorage(ctx);
-    super(ctx, env);
+    super(ctx, asDeployed(env));
   }
 }
 
