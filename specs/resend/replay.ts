@@ -7,6 +7,8 @@ export const replay: ReplayAdapter = {
   ids: UUID,
   // Deleting a segment succeeds whether or not it exists, which would otherwise read as an older object.
   given: () => [NIL_UUID],
+  // Creating a contact whose address is known answers with the old one's id.
+  upserts: ({ request }) => request.method === "POST" && request.url.endsWith("/contacts"),
   outcome: (exchange) =>
     exchange.response.body?.includes('"API key is invalid"') ? "unauthorized" : outcomeByStatus(exchange),
 };

@@ -46,6 +46,8 @@ export interface ReplayAdapter {
   shows?(object: Record<string, unknown>): string[];
   /** The objects that a request makes without its answer showing them. */
   makes?(exchange: Exchange): string[];
+  /** Whether a request succeeds alike for an object that exists, so that its answer does not prove the object new. */
+  upserts?(exchange: Exchange): boolean;
   /** The account's own names, and whatever every account starts with. They never block an exchange. */
   given?(scenario: Exchange[]): string[];
   /** When an object was made, in milliseconds. By default, its `created` or `created_at`. */

@@ -43,6 +43,7 @@ interface Evidence {
   began: number;
   needs: string[];
   shows: string[];
+  upserts: boolean;
   /** The objects that a read was answered with, and all the objects in an answer, each with the time of its making. */
   read: Dated[];
   dated: Dated[];
@@ -69,6 +70,7 @@ function evidenceIn(scenario: Exchange[], adapter: ReplayAdapter): Evidence[] {
       began,
       needs: foreign(adapter.needs?.(exchange) ?? idsSent(exchange, adapter.ids)),
       shows: foreign([...objectsIn(answer).flatMap(namesOf), ...(adapter.makes?.(exchange) ?? [])]),
+      upserts: adapter.upserts?.(exchange) ?? false,
       read: isRead ? subjectsOf(answer).flatMap(dated) : [],
       dated: objectsIn(answer).flatMap(dated),
     };
@@ -105,13 +107,18 @@ export function findBlocked(scenario: Exchange[], adapter: ReplayAdapter): (stri
   /** Each name that cannot be had in a fresh world, with the older object that is the reason. */
   const unavailable = new Map(unshown(evidence, adapter.ids).older.map((name) => [name, name]));
   const available = new Set<string>();
+  /** A fresh world has these too, but not with the past that a read of an old one shows. */
+  const perhapsOld = new Set<string>();
 
-  return evidence.map(({ outcome, began, needs, shows, read }) => {
+  return evidence.map(({ outcome, began, needs, shows, upserts, read }) => {
     if (outcome === "unauthorized") return undefined;
     const wanted = [...needs, ...shows].find((name) => unavailable.has(name) && !available.has(name));
-    const older = read.find(([name, madeAt]) => madeAt < began - CLOCK_MARGIN && !available.has(name));
+    const older = read.find(
+      ([name, madeAt]) => madeAt < began - CLOCK_MARGIN && (!available.has(name) || perhapsOld.has(name)),
+    );
     const reason = wanted === undefined ? older?.[0] : unavailable.get(wanted);
     for (const name of shows) {
+      if (upserts && !available.has(name)) perhapsOld.add(name);
       if (reason === undefined) available.add(name);
       else if (!unavailable.has(name)) unavailable.set(name, reason);
     }

@@ -74,3 +74,18 @@ test("for GitHub, an older repository blocks, and the recorder's own user and or
   ];
   expect(blocked("github", scenario)).toEqual([...Array(5), "repository acme/old"]);
 });
+
+test("a Resend contact that was there before its creation was asked for blocks its reads, and no write", () => {
+  const id = "5b1c7e0a-3f52-4c1d-9a66-0d8e4b7f2a31";
+  const call = (line, answer) => {
+    const made = entry(line, null, 200, answer);
+    return { ...made, request: { ...made.request, url: made.request.url.replace("api.stripe.com", "api.resend.com") } };
+  };
+  const scenario = (age) => [
+    call("POST /contacts", { id }),
+    call(`GET /contacts/${id}`, { id, created_at: new Date(seconds(-age) * 1000).toISOString() }),
+    call(`DELETE /contacts/${id}`, { id }),
+  ];
+  expect(blocked("resend", scenario(600))).toEqual([undefined, id, undefined]);
+  expect(blocked("resend", scenario(0))).toEqual([undefined, undefined, undefined]);
+});
