@@ -16,3 +16,14 @@ export function freePort(host: string, port: number): Promise<number> {
     });
   });
 }
+
+/** Starts something on a free loopback port. Another program may take it in between, so that is tried again. */
+export async function withSparePort<T>(start: (port: number) => Promise<T>, tries = 3): Promise<T> {
+  const port = await freePort("127.0.0.1", 0);
+  try {
+    return await start(port);
+  } catch (error) {
+    if (tries > 1 && String(error).includes(`in use (127.0.0.1:${port})`)) return withSparePort(start, tries - 1);
+    throw error;
+  }
+}

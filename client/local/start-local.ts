@@ -8,7 +8,7 @@ import { Worldlet } from "../worldlet.ts";
 import { openDataFolder } from "./data-folder.ts";
 import { startRuntime } from "./miniflare.ts";
 import { mostAwake } from "./open-files.ts";
-import { freePort } from "./ports.ts";
+import { freePort, withSparePort } from "./ports.ts";
 import { newScratchFolder } from "./scratch.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -68,7 +68,6 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
     );
   }
   if (port !== 0) await freePort(host, port);
-  const proxyPort = await freePort("127.0.0.1", 0);
   const script = options.script ?? readFileSync(packageFile("dist", "worker.js"), "utf8");
 
   const scratchFolder = newScratchFolder();
@@ -82,33 +81,35 @@ export async function startLocal(options: LocalOptions = {}): Promise<LocalServe
     const data = await openDataFolder(dataFolder);
     let pid = 0;
     let exited = Promise.resolve();
-    const runtime = await startRuntime({
-      script,
-      host,
-      port,
-      proxyPort,
-      inspectorPort: options.inspectorPort,
-      scratchFolder,
-      dataFolder,
-      uniqueKey: data.uniqueKey,
-      bindings: {
-        LOCAL: { keyless, proxyUrl: `http://127.0.0.1:${proxyPort}`, maxAwake: mostAwake() },
-        SESSION_DOMAIN: process.env.SESSION_DOMAIN || "localhost",
-        ...(apiKey && { WORLDLET_API_KEY: apiKey }),
-        ...(keys && { WORLDLET_KEYS: keys }),
-      },
-      onLog(line) {
-        const object = VACATED.exec(line)?.[1];
-        if (object) data.removeObject(object);
-        else showLog(line);
-      },
-      onSpawn(workerd) {
-        pid = workerd.pid ?? 0;
-        watchdog.watch(pid);
-        data.heldBy(pid);
-        exited = new Promise((done) => workerd.once("exit", () => done(watchdog.watch(undefined))));
-      },
-    });
+    const runtime = await withSparePort((proxyPort) =>
+      startRuntime({
+        script,
+        host,
+        port,
+        proxyPort,
+        inspectorPort: options.inspectorPort,
+        scratchFolder,
+        dataFolder,
+        uniqueKey: data.uniqueKey,
+        bindings: {
+          LOCAL: { keyless, proxyUrl: `http://127.0.0.1:${proxyPort}`, maxAwake: mostAwake() },
+          SESSION_DOMAIN: process.env.SESSION_DOMAIN || "localhost",
+          ...(apiKey && { WORLDLET_API_KEY: apiKey }),
+          ...(keys && { WORLDLET_KEYS: keys }),
+        },
+        onLog(line) {
+          const object = VACATED.exec(line)?.[1];
+          if (object) data.removeObject(object);
+          else showLog(line);
+        },
+        onSpawn(workerd) {
+          pid = workerd.pid ?? 0;
+          watchdog.watch(pid);
+          data.heldBy(pid);
+          exited = new Promise((done) => workerd.once("exit", () => done(watchdog.watch(undefined))));
+        },
+      }),
+    );
     let stopped: Promise<void> | undefined;
     const stop = async (): Promise<void> => {
       await runtime.dispose().catch(() => {});
