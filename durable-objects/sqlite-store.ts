@@ -88,6 +88,14 @@ export class SqliteStore implements Store {
 
   rearrange(step: Rearrangement): void {
     const { clear, copy = [] } = step;
+    // One statement is atomic by itself, and a savepoint around it would cost as much again.
+    const text = JSON.stringify(step);
+    const touchesTable = this.#hasTable && clear.length + copy.length > 0;
+    if (this.#hasLog && !touchesTable && this.#logChars + text.length <= this.logLimit) {
+      this.#query("INSERT INTO log (step) VALUES (?)", text);
+      this.#remember(step);
+      return;
+    }
     try {
       this.database.transactionSync(() => {
         if (!this.#hasLog) this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
@@ -101,7 +109,7 @@ export class SqliteStore implements Store {
         }
         this.#remember(step);
         if (this.#logChars > this.logLimit) this.#fold();
-        else this.#query("INSERT INTO log (step) VALUES (?)", JSON.stringify(step));
+        else this.#query("INSERT INTO log (step) VALUES (?)", text);
       });
       this.#hasLog = true;
     } catch (error) {

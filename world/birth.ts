@@ -8,7 +8,7 @@ import type { NewEndpoint, SetupCall } from "./options.ts";
 import { Session } from "./session.ts";
 import { runSetup } from "./setup.ts";
 import { START, takeSnapshot } from "./snapshots.ts";
-import { FORMAT } from "./store/keys.ts";
+import { FORMAT, META } from "./store/keys.ts";
 import { addEndpoint } from "./webhooks/registration.ts";
 
 /** All that makes a new session: an image, which is empty unless it is a fork or an import, and what to do to it. */
@@ -33,8 +33,7 @@ export function conceive(host: SessionHost, { listing, token, origin, image }: B
   const { settings, presets } = image;
   const ttl = listing.expiresAt - listing.createdAt;
   const session = new Session(host, { format: FORMAT, ...listing, token, ttl, origin, settings, presets });
-  host.store.commit(image.entries);
-  session.saveMeta();
+  host.store.commit([...image.entries, [META, JSON.stringify(session.meta)]]);
   return session;
 }
 

@@ -22,7 +22,8 @@ export interface Launched extends AsyncDisposable {
 
 /** Runs a Node program that takes `--port`, and resolves once `isUp` has succeeded against it. */
 export async function launch(args: string[], isUp: (url: string) => Promise<unknown>): Promise<Launched> {
-  const port = await freePort("127.0.0.1", 0);
+  // emulate takes the next ports too, so this lies below those that the system hands out.
+  const port = await freePort("127.0.0.1", 24_000);
   const url = `http://127.0.0.1:${port}`;
   const child = spawn(process.execPath, [...args, "--port", String(port)], {
     stdio: "ignore",
