@@ -1,4 +1,5 @@
 import { on, once } from "node:events";
+import { readFileSync } from "node:fs";
 import WebSocket from "ws";
 import { type LocalServer, startLocal } from "../../client/index.ts";
 import { freePort } from "../../client/local/ports.ts";
@@ -35,14 +36,16 @@ export async function launches(): Promise<void> {
     answering <= emulate / 2,
   );
 
-  const script = await bundleWorker("scripts/bench/workers/floor.ts");
+  // A comment brings the floor to the same size, so that Miniflare's handing over of the text counts for neither.
+  const worker = readFileSync(packageFile("dist", "worker.js"), "utf8");
+  const script = `${await bundleWorker("scripts/bench/workers/floor.ts")}\n//${"x".repeat(worker.length)}`;
   const [ours = 0, floor = 0] = await sideBySide(7, [
-    () => timeToStart(() => startLocal()),
+    () => timeToStart(() => startLocal({ script: worker })),
     () => timeToStart(() => startLocal({ script })),
   ]);
   report(
     "Worker start-up, beyond the floor's",
-    `${shown(ours - floor)} ms; starting the floor takes ${shown(floor)} ms once Miniflare is loaded`,
+    `${shown(ours - floor)} ms; the floor's is ${shown(floor)} ms`,
     "300 ms",
     ours - floor < 300,
   );
