@@ -80,6 +80,12 @@ function table(head: string[], rows: unknown[][]): string {
   return [head, head.map(() => "---"), ...rows].map(line).join("\n");
 }
 
+/** For rows of sentences, which a table would pad to the longest. Each starts with its service. */
+const list = (rows: unknown[][]): string =>
+  rows.map(([service, ...cells]) => `- **${service}**: ${cells.join(" ")}`).join("\n") || "None is listed.";
+
+const sentence = (text: string): string => (text.endsWith(".") ? text : `${text}.`);
+
 const code = (names: string[]): string => names.map((name) => `\`${name}\``).join(", ");
 
 /** The generated part of docs/fidelity.md. */
@@ -142,22 +148,18 @@ export function scoresPage(scores: Record<string, Published>, volatile: Record<s
       ]),
     ),
     "### Where a simulator differs from its provider",
-    table(
-      ["Service", "What", "Why"],
-      rows(({ divergences }) => divergences.behaviour.map(({ what, reason }) => [what, reason])),
-    ),
+    list(rows(({ divergences }) => divergences.behaviour.map(({ what, reason }) => [sentence(what), reason]))),
     "### Where a provider differs from its contract",
-    table(
-      ["Service", "Problem", "At", "Why"],
-      rows(({ divergences }) => divergences.contract.map(({ problem, at, reason }) => [problem, code(at), reason])),
+    list(
+      rows(({ divergences }) =>
+        divergences.contract.map(({ problem, at, reason }) => [`${problem} at ${code(at)}.`, reason]),
+      ),
     ),
     "### Volatile values",
-    table(
-      ["Service", "Fields", "May also be", "Why"],
+    list(
       rows((_, name) =>
         (volatile[name] ?? []).map(({ fields, nullable, optional, reason }) => [
-          code(fields),
-          optional ? "Null or absent" : nullable ? "Null" : "",
+          `${code(fields)}${optional ? ", which may also be null or absent" : nullable ? ", which may also be null" : ""}.`,
           reason,
         ]),
       ),
