@@ -57,9 +57,9 @@ test("the timeline follows calls live, and can be walked with the keyboard", asy
   await photograph(page, "console");
 
   await view("Services");
-  await sees(/of 682 simulated/);
+  const { simulated, total } = (await server().services.get("stripe")).fidelity.operations;
+  await sees(`${simulated} of ${total} simulated`);
   expect(await page.locator("pre", { hasText: "new Stripe" }).textContent()).toContain(world.services.stripe.token);
-  await photograph(page, "services");
   expect(troubles).toEqual([]);
 });
 

@@ -15,7 +15,7 @@ function Fidelity({ fidelity }: { fidelity: unknown }): VNode {
     Operations: `${figure("operations.simulated")} of ${figure("operations.total")} simulated`,
     "Replay of real traffic":
       typeof score === "number"
-        ? `${(100 * score).toFixed(1)}%: ${figure("replay.matched")} matched, ${figure("replay.mismatched")} mismatched, ${figure("replay.unsupported")} unsupported, ${figure("replay.blocked")} blocked`
+        ? `${(Math.floor(1000 * score) / 10).toFixed(1)}%: ${figure("replay.matched")} matched, ${figure("replay.mismatched")} mismatched, ${figure("replay.unsupported")} unsupported, ${figure("replay.blocked")} blocked`
         : "too few recordings for a score",
     Contract: `${figure("contract.violating")} violations of ${figure("contract.source")}`,
     "Verified live": String(figure("lastVerifiedLive") ?? "never"),
