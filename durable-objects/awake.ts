@@ -12,7 +12,7 @@ interface Entry {
 /** How many idle sessions may turn out to have a socket or a delivery open, before a call is refused. */
 const TRIES = 50;
 
-export class Overloaded extends Error {
+class Overloaded extends Error {
   readonly overloaded = true;
 
   constructor(limit: number) {
@@ -50,14 +50,12 @@ class Awake {
       const idle = this.#longestIdle();
       if (!idle) break;
       this.leave(idle.id);
-      // Shutting down fails the call that asked for it.
-      if (
-        await sleep(idle.id).then(
-          () => false,
-          () => true,
-        )
-      )
+      try {
+        await sleep(idle.id);
+      } catch {
+        // Shutting down fails the call that asked for it.
         return;
+      }
       this.touch(idle.id);
     }
     throw new Overloaded(limit);

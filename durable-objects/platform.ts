@@ -29,7 +29,7 @@ const catalogue = new Catalogue(builtInServices, async () =>
   (await import("../simulators/openapi/index.ts")).createCustomiser(async () => quickJs),
 );
 
-/** Checking an id's signature costs as much as a tenth of a call. */
+/** Saves checking an id's signature on every call. */
 const checkedIds = new Map<string, DurableObjectId>();
 
 function objectId(env: Env, sessionId: string): DurableObjectId | undefined {

@@ -46,7 +46,12 @@ export class SqliteStore implements Store {
   #emptyMemory(): void {
     this.#recent = new SortedMap();
     this.#logChars = 0;
+    this.#emptyCache();
+  }
+
+  #emptyCache(): void {
     this.#cache.clear();
+    this.#cacheChars = 0;
   }
 
   #query(query: string, ...bindings: string[]): unknown[][] {
@@ -61,10 +66,7 @@ export class SqliteStore implements Store {
     const entries = rows.map(([key, value]): [string, string] => [String(key), String(value)]);
     const chars = entries.reduce((total, [key, value]) => total + key.length + value.length, question.length);
     if (chars > CACHE_CHARS / 8) return entries;
-    if (this.#cache.size === 0 || this.#cacheChars > CACHE_CHARS) {
-      this.#cache.clear();
-      this.#cacheChars = 0;
-    }
+    if (this.#cacheChars > CACHE_CHARS) this.#emptyCache();
     this.#cacheChars += chars;
     this.#cache.set(question, entries);
     return entries;
@@ -99,7 +101,7 @@ export class SqliteStore implements Store {
     try {
       this.database.transactionSync(() => {
         if (!this.#hasLog) this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
-        if (clear.length + copy.length > 0) this.#cache.clear();
+        if (clear.length + copy.length > 0) this.#emptyCache();
         for (const { from, to } of this.#hasTable ? clear.map(under) : []) {
           this.#query("DELETE FROM entries WHERE key >= ? AND key < ?", from, to);
         }

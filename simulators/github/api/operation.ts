@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Collection, type Operation, Refusal, SELF } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import {
   type InRepo,
   type Organization,
@@ -30,7 +31,7 @@ function declare<Scope, Shape extends z.ZodRawShape>(
   admit: (context: Call, writing: boolean) => Scope,
   run: Handler<Scope, Shape>,
 ): Operation {
-  const [method = "", rest = ""] = route.split(" ");
+  const { method, path: rest } = splitRoute(route);
   const params = z.object(shape);
   return {
     id,

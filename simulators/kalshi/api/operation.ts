@@ -6,13 +6,13 @@ import {
   isRecord,
   JsonError,
   json,
-  mapValues,
   noContent,
   type Operation,
   parseJson,
   type Reply,
   valueAt,
 } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { API } from "../profile.ts";
 import { authenticate, type Member } from "./auth.ts";
 import { fail, invalid } from "./errors.ts";
@@ -38,11 +38,9 @@ function bodyOf(request: ApiRequest): Record<string, unknown> {
 /** A repeated query parameter reads as a list with commas. An empty one, or a null, is left out. */
 function inputOf(request: ApiRequest): Record<string, unknown> {
   const search = new URLSearchParams(request.query);
-  const query = mapValues(Object.fromEntries([...search.keys()].map((name) => [name, name])), (name) =>
-    search.getAll(name).join(","),
-  );
+  const query = [...search.keys()].map((name) => [name, search.getAll(name).join(",")]);
   return Object.fromEntries([
-    ...Object.entries(query).filter(([, value]) => value !== ""),
+    ...query.filter(([, value]) => value !== ""),
     ...Object.entries(bodyOf(request)).filter(([, value]) => value !== null),
   ]);
 }
@@ -63,7 +61,7 @@ function declare(
   params: z.ZodType,
   handle: (context: Context, request: ApiRequest, target: Target) => Reply,
 ): Operation {
-  const [method = "", path = ""] = route.split(" ");
+  const { method, path } = splitRoute(route);
   return {
     id,
     method,

@@ -15,7 +15,7 @@ import { wholeBook } from "./book.ts";
 import { closable, credit, savePosition } from "./ledger.ts";
 import { cancel, cancelledOnPause } from "./orders.ts";
 
-export type Result = "yes" | "no";
+type Result = "yes" | "no";
 
 export function announceMarket(context: Context, ticker: string, event_type: string, fields: object): void {
   const channel = "market_lifecycle_v2";

@@ -7,6 +7,7 @@ import {
   noContent,
   type Operation,
 } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { PARTITIONS } from "../records.ts";
 import { answer, fail, INVALID_KEY, invalid } from "./errors.ts";
 import { check, type Input, inputOf } from "./input.ts";
@@ -45,7 +46,7 @@ export function operation<Shape extends z.ZodRawShape>(
   run: (context: Context, params: z.output<z.ZodObject<Shape, z.core.$strict>>, call: Call) => unknown,
   status = 200,
 ): Operation {
-  const [method = "", rest = ""] = route.split(" ");
+  const { method, path: rest } = splitRoute(route);
   const path = `/v1${rest}`;
   const params = z.strictObject(shape);
   return {

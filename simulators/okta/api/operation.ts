@@ -16,6 +16,7 @@ import {
   valueAt,
 } from "../../../world/index.ts";
 import { withoutNulls } from "../../kit/fields.ts";
+import { splitRoute } from "../../kit/route.ts";
 import type { Acting } from "../webhooks.ts";
 import { authenticate } from "./callers.ts";
 import { BLANK, malformed, rejected } from "./errors.ts";
@@ -124,6 +125,6 @@ export function operation<Params extends z.ZodType>(
 
 /** Declares a page or a protocol's endpoint, which takes no API token and which the SDK does not have. */
 export function endpoint(id: string, route: `${"GET" | "POST"} /${string}`, handle: Operation["handle"]): Operation {
-  const [method = "", path = ""] = route.split(" ");
+  const { method, path } = splitRoute(route);
   return { id, method, path, auxiliary: true, handle };
 }

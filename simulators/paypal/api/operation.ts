@@ -13,6 +13,7 @@ import {
   SELF,
   sha256Hex,
 } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { schema } from "../records.ts";
 import { authenticate } from "./auth.ts";
 import { debugId, errorReply, PayPalError } from "./errors.ts";
@@ -88,11 +89,6 @@ function once(context: Context, call: Call, { current }: Options, run: () => Ans
   return answer;
 }
 
-export function routeOf(route: Route): Pick<Operation, "method" | "path"> {
-  const [method = "", path = ""] = route.split(" ");
-  return { method, path };
-}
-
 /** Declares an operation. `params` describes a GET's query and any other's body. Unknown fields are dropped. */
 export function operation<Params extends z.ZodType>(
   id: string,
@@ -121,7 +117,7 @@ export function operation<Params extends z.ZodType>(
 
   return {
     id,
-    ...routeOf(route),
+    ...splitRoute(route),
     params,
     handle(context, request): Reply {
       const debug = debugId(`${context.seed}/${context.callNumber}`);

@@ -1,7 +1,8 @@
 import { type Context, draw, json, type Operation, SECOND, unsupported } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { isClient, newAccessToken, revokeToken, TOKEN_LIFE } from "../api/auth.ts";
 import { oauthError } from "../api/errors.ts";
-import { type Route, routeOf } from "../api/operation.ts";
+import type { Route } from "../api/operation.ts";
 import { stamp } from "../records.ts";
 
 const SCOPE = [
@@ -26,7 +27,7 @@ function clientOperation(
 ): Operation {
   return {
     id,
-    ...routeOf(route),
+    ...splitRoute(route),
     handle(context, request) {
       if (!isClient(context, request)) throw oauthError(401, "invalid_client", "Client Authentication failed");
       return json(run(context, new URLSearchParams(request.text || request.query)));

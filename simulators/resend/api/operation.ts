@@ -13,6 +13,7 @@ import {
   sha256Hex,
   valueAt,
 } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { type ApiKey, apiKeys, idempotencyKeys, keyUses, timestamp } from "../records.ts";
 import { fail, invalid, invalidKey, isSending, missing } from "./errors.ts";
 
@@ -90,7 +91,7 @@ const declare =
     params: Params,
     run: (context: Context, params: z.output<Params>, target: Target) => object,
   ): Operation => {
-    const [method = "", path = ""] = route.split(" ");
+    const { method, path } = splitRoute(route);
     return {
       id: name,
       method,

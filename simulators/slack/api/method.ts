@@ -9,6 +9,7 @@ import {
   type Reply,
   valueAt,
 } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { OWNER_TOKEN } from "../profile.ts";
 import { type Arguments, argumentsOf, check } from "./arguments.ts";
 import { type Acting, authenticate, requireScope, SCOPES } from "./auth.ts";
@@ -73,6 +74,6 @@ export function openMethod<Shape extends z.ZodRawShape>(
 
 /** A URL outside the Web API, such as a hook or a download. */
 export function link(id: string, route: `${"GET" | "POST"} /${string}`, handle: Operation["handle"]): Operation {
-  const [verb = "", path = ""] = route.split(" ");
+  const { method: verb, path } = splitRoute(route);
   return { id, method: verb, path, auxiliary: true, handle };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type ApiRequest, type Context, derive, draw, json, type Operation, type Reply } from "../../../world/index.ts";
+import { splitRoute } from "../../kit/route.ts";
 import { authenticate, versionOf } from "./authentication.ts";
 import type { StripeContext } from "./context.ts";
 import { invalid, missingParam, StripeError } from "./errors.ts";
@@ -51,7 +52,7 @@ export function operation<Fields extends Shape>(
   run: (context: StripeContext, params: ParamsOf<Fields>, target: Target) => object,
   transact: "attempt" | "rehearse" = "attempt",
 ): Operation {
-  const [method = "", path = ""] = route.split(" ");
+  const { method, path } = splitRoute(route);
   const schema = z.strictObject(fields);
 
   function serve(context: StripeContext, request: ApiRequest, publishable: boolean): Reply {
