@@ -36,6 +36,7 @@ function typesIn(body: unknown, shape: Shape): Map<string, string> {
 const world = await createWorld({ services: ["kalshi"] });
 const { url, headers } = world.services.kalshi ?? { url: "", headers: {} };
 const now = (await world.clock.now()).getTime() / 1000;
+const [combination] = (await world.records("kalshi", "markets")).filter((market) => market.mve_collection_ticker);
 let group = "";
 
 async function compare({ request, response }: Exchange): Promise<string | undefined> {
@@ -45,7 +46,9 @@ async function compare({ request, response }: Exchange): Promise<string | undefi
   if (target.searchParams.has("ticker")) target.searchParams.set("ticker", "KXSNOWDAY-NEXT");
   const path = target.pathname
     .replace(/\/series\/[A-Z][^/]*/, "/series/KXSNOWDAY")
-    .replace(/\/(events|markets)\/[A-Z][^/]*/, "/$1/KXSNOWDAY-NEXT")
+    .replace(/\/(events|markets)\/(?!KXMVE)[A-Z][^/]*/, "/$1/KXSNOWDAY-NEXT")
+    .replace(/\/markets\/KXMVE[^/]*/, `/markets/${combination?.ticker}`)
+    .replace(/_collections\/.*/, `_collections/${combination?.mve_collection_ticker}`)
     .replace(/[0-9a-f-]{36}/, group);
   const answer = await world.fetch(url + path + target.search, {
     method: request.method,

@@ -5,13 +5,14 @@ import { CENT, Count } from "./decimal.ts";
 import { freeBalance } from "./engine/collateral.ts";
 import { credit } from "./engine/ledger.ts";
 import { closeEarly, determine, setPaused, settlement } from "./engine/lifecycle.ts";
-import { listing, listMarket } from "./engine/listing.ts";
+import { listing, listMarket, listSeries } from "./engine/listing.ts";
 import { isValidPrice } from "./engine/matching.ts";
 import { cancel, cancelledOnPause } from "./engine/orders.ts";
 import { moveMarket, outsideOrder } from "./engine/outside.ts";
 import {
   book,
   deposits,
+  eventCollections,
   events,
   exchange,
   feeChanges,
@@ -71,6 +72,44 @@ export const actions: Action[] = [
     },
   }),
   action({
+    name: "create_collection",
+    summary: "Kalshi lets members combine markets of these events, one from each, until the first of them closes.",
+    params: listing.pick({ ticker: true, title: true }).extend({ event_tickers: z.array(z.string()).min(2).max(100) }),
+    run(context, { ticker, title, event_tickers }) {
+      if (eventCollections.get(context, ticker)) refuseField("ticker", `there is already a collection ${ticker}`);
+      const closings = event_tickers.map((event) => {
+        const market =
+          markets.find(context, "event", event) ?? refuseField("event_tickers", `there is no event ${event}`);
+        return Date.parse(market.close_time);
+      });
+      const [series_ticker = ""] = ticker.split("-");
+      if (!series.get(context, series_ticker)) listSeries(context, series_ticker, listing.parse({ ticker, title }));
+      const collection = eventCollections.put(context, {
+        id: ticker,
+        collection_ticker: ticker,
+        series_ticker,
+        exchange_index: 0,
+        title,
+        description: "Combine one market from each of two or more events.",
+        functional_description: "A combination resolves to Yes only if each of its legs resolves to the chosen side.",
+        open_date: iso(context.now),
+        close_date: iso(Math.min(...closings)),
+        associated_event_tickers: event_tickers,
+        associated_events: event_tickers.map((event) => ({
+          ticker: event,
+          is_yes_only: false,
+          size_min: null,
+          size_max: 1,
+          active_quoters: [],
+        })),
+        ...{ is_ordered: false, is_single_market_per_event: true, is_all_yes: false },
+        size_min: 2,
+        size_max: event_tickers.length,
+      });
+      return shown(collection);
+    },
+  }),
+  action({
     name: "move_market",
     summary: "Other traders take every order in the way of a new price of Yes, and quote around it.",
     params: target.extend({ price, size }),
@@ -103,6 +142,7 @@ export const actions: Action[] = [
     params: target.extend({ result: z.enum(["yes", "no"]), wait: z.boolean().default(false) }),
     run(context, { ticker, result, wait }) {
       const market = marketIn(context, ticker, "active", "inactive", "closed");
+      if (market.mve_collection_ticker) refuse(409, `The market ${ticker} follows its legs. Settle those.`);
       const isExclusive = result === "yes" && events.require(context, market.event_ticker).mutually_exclusive;
       const rivals = isExclusive ? markets.all(context, { where: ["event", market.event_ticker] }) : [];
       for (const each of [market, ...rivals.filter((rival) => rival.id !== ticker && rival.result === "")]) {

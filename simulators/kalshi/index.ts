@@ -9,6 +9,7 @@ import { candlestickOperations } from "./resources/candlesticks.ts";
 import { eventOperations } from "./resources/events.ts";
 import { exchangeOperations } from "./resources/exchange.ts";
 import { marketOperations } from "./resources/markets.ts";
+import { multivariateOperations } from "./resources/multivariate.ts";
 import { orderEntryOperations } from "./resources/order-entry.ts";
 import { orderGroupOperations } from "./resources/order-groups.ts";
 import { orderOperations } from "./resources/orders.ts";
@@ -25,6 +26,7 @@ export const kalshi: Service = {
     ...seriesOperations,
     ...eventOperations,
     ...marketOperations,
+    ...multivariateOperations,
     ...candlestickOperations,
     ...orderEntryOperations,
     ...orderOperations,

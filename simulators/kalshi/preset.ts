@@ -65,4 +65,13 @@ export function company(builder: PresetBuilder): void {
     builder.act("move_market", { ticker: "KXSNOWDAY-NEXT", price });
   }
   order("KXSNOWDAY-NEXT", "0.30", "25");
+
+  const event_tickers = ["KXSNOWDAY-NEXT", "KXRATES-NEXT", "KXORBIT-YEAR"];
+  builder.act("create_collection", { ticker: "KXMVEMIX-NEXT", title: "What will happen this term?", event_tickers });
+  builder.call("POST", `${API}/multivariate_event_collections/KXMVEMIX-NEXT`, {
+    selected_markets: [
+      { event_ticker: "KXSNOWDAY-NEXT", market_ticker: "KXSNOWDAY-NEXT", side: "yes" },
+      { event_ticker: "KXORBIT-YEAR", market_ticker: "KXORBIT-YEAR", side: "no" },
+    ],
+  });
 }

@@ -26,7 +26,11 @@ export type Series = Keyed<Kalshi.Series> & { volume_fp: string };
 export const series = schema.collection<Series>("series", { bookkeeping: ["volume_fp"] });
 export const feeChanges = schema.collection<Kalshi.SeriesFeeChange>("series_fee_changes");
 
-export type Event = Keyed<Kalshi.EventData>;
+export type EventCollection = Keyed<Kalshi.MultivariateEventCollection>;
+export const eventCollections = schema.collection<EventCollection>("multivariate_event_collections");
+
+/** `_collection` is set for a multivariate one. */
+export type Event = Keyed<Kalshi.EventData> & { _collection?: string | undefined };
 export const events = schema.collection<Event, "series">("events", {
   indexes: { series: (event) => event.series_ticker },
 });
@@ -34,8 +38,12 @@ export const events = schema.collection<Event, "series">("events", {
 /** The figures that look back a day are worked out when a market is read. */
 type DayOld = "volume_24h_fp" | "previous_price_dollars" | "previous_yes_bid_dollars" | "previous_yes_ask_dollars";
 export type Market = Keyed<Omit<Kalshi.Market, DayOld>> & { _uuid: string; _series: string; _lastCount: number };
-export const markets = schema.collection<Market, "event" | "series">("markets", {
-  indexes: { event: (market) => market.event_ticker, series: (market) => market._series },
+export const markets = schema.collection<Market, "event" | "series" | "leg">("markets", {
+  indexes: {
+    event: (market) => market.event_ticker,
+    series: (market) => market._series,
+    leg: (market) => market.mve_selected_legs?.flatMap((leg) => leg.market_ticker ?? []),
+  },
   bookkeeping: [
     ...["yes_bid_dollars", "yes_bid_size_fp", "yes_ask_dollars", "yes_ask_size_fp", "no_bid_dollars", "no_ask_dollars"],
     ...["last_price_dollars", "volume_fp", "open_interest_fp"],

@@ -18,6 +18,8 @@ import { cancel, cancelledOnPause } from "./orders.ts";
 type Result = "yes" | "no";
 
 export function announceMarket(context: Context, ticker: string, event_type: string, fields: object): void {
+  // Multivariate markets have a channel of their own.
+  if (markets.require(context, ticker).mve_collection_ticker) return;
   const channel = "market_lifecycle_v2";
   broadcast(context, { channel, type: channel, ticker }, () => ({ event_type, market_ticker: ticker, ...fields }));
 }
@@ -93,4 +95,16 @@ export function determine(context: Context, market: Market, result: Result): voi
   const determination_ts = unixSeconds(context.now);
   announceMarket(context, ticker, "determined", { result, settlement_value: value, determination_ts });
   settlement.schedule(context, ticker, context.now + market.settlement_timer_seconds * SECOND);
+  for (const combination of markets.all(context, { where: ["leg", ticker] })) followLegs(context, combination);
+}
+
+/** A combination is No as soon as one leg is lost, and Yes once all are won. */
+function followLegs(context: Context, market: Market): void {
+  if (market.result !== "") return;
+  const legs = (market.mve_selected_legs ?? []).map(({ market_ticker = "", side }) => ({
+    side,
+    result: markets.require(context, market_ticker).result,
+  }));
+  if (legs.some(({ side, result }) => result !== "" && result !== side)) determine(context, market, "no");
+  else if (legs.every(({ side, result }) => result === side)) determine(context, market, "yes");
 }

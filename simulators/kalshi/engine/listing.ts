@@ -34,7 +34,7 @@ export const listing = z.strictObject({
 });
 type Listing = z.output<typeof listing>;
 
-function listSeries(context: Context, ticker: string, { title, category, tags, maker_fees }: Listing): void {
+export function listSeries(context: Context, ticker: string, { title, category, tags, maker_fees }: Listing): void {
   series.put(context, {
     id: ticker,
     ticker,
@@ -55,7 +55,13 @@ function listSeries(context: Context, ticker: string, { title, category, tags, m
   });
 }
 
-function listEvent(context: Context, event_ticker: string, series_ticker: string, terms: Listing): void {
+function listEvent(
+  context: Context,
+  event_ticker: string,
+  series_ticker: string,
+  terms: Listing,
+  _collection?: string,
+): void {
   const { title, category, mutually_exclusive } = terms;
   const collateral_return_type = mutually_exclusive ? "MECNET" : "";
   const facts = { event_ticker, series_ticker, title, collateral_return_type, exchange_index: 0 };
@@ -69,12 +75,14 @@ function listEvent(context: Context, event_ticker: string, series_ticker: string
     strike_period: "",
     settlement_sources: SOURCES,
     last_updated_ts: iso(context.now),
+    _collection,
   });
+  if (_collection) return;
   broadcast(context, { channel: "market_lifecycle_v2", type: "event_lifecycle" }, () => ({ ...facts, subtitle }));
 }
 
 /** Opens a market with an empty book, and its event and series if they are new. */
-export function listMarket(context: Context, terms: Listing): Market {
+export function listMarket(context: Context, terms: Listing, combination: Partial<Market> = {}): Market {
   const { ticker, title, subtitle, price_level_structure } = terms;
   const closesAt = terms.close_time ? Date.parse(terms.close_time) : context.now + 30 * DAY;
   if (markets.get(context, ticker)) refuseField("ticker", `there is already a market ${ticker}`);
@@ -82,7 +90,8 @@ export function listMarket(context: Context, terms: Listing): Market {
   const [seriesTicker = "", eventPart] = ticker.split("-");
   const event_ticker = `${seriesTicker}-${eventPart}`;
   if (!series.get(context, seriesTicker)) listSeries(context, seriesTicker, terms);
-  if (!events.get(context, event_ticker)) listEvent(context, event_ticker, seriesTicker, terms);
+  if (!events.get(context, event_ticker))
+    listEvent(context, event_ticker, seriesTicker, terms, combination.mve_collection_ticker);
   const [now, none, free, par] = [iso(context.now), Count.write(0), Price.write(0), Price.write(PAR)];
   const market = markets.put<Market>(context, {
     id: ticker,
@@ -115,6 +124,7 @@ export function listMarket(context: Context, terms: Listing): Market {
     _uuid: draw(context, "markets").uuid(),
     _series: seriesTicker,
     _lastCount: 0,
+    ...combination,
   });
   closing.schedule(context, ticker, closesAt);
   const times = { open_ts: secondsOf(now), close_ts: secondsOf(market.close_time) };

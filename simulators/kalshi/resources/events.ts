@@ -42,12 +42,30 @@ export const eventOperations: Operation[] = [
       const { records, cursor } = page(context, events, params, {
         where: firstIndex([["series", params.series_ticker]]),
         filter: (event) =>
+          !event._collection &&
           passes(params.tickers, event.id) &&
           isWithin(secondsOf(event.last_updated_ts), params.min_updated_ts, undefined) &&
           marketsOf(context, event).some(fits),
       });
       const found = records.map((event) => present(context, event, params.with_nested_markets));
       return { events: found, milestones: [], cursor };
+    },
+  ),
+  publicOperation(
+    "getMultivariateEvents",
+    "GET /events/multivariate",
+    z.object({
+      ...paging(200),
+      with_nested_markets: flag,
+      series_ticker: z.string().optional(),
+      collection_ticker: z.string().optional(),
+    }),
+    (context, params) => {
+      const { records, cursor } = page(context, events, params, {
+        where: firstIndex([["series", params.series_ticker]]),
+        filter: ({ _collection }) => _collection !== undefined && passes(params.collection_ticker, _collection),
+      });
+      return { events: records.map((event) => present(context, event, params.with_nested_markets)), cursor };
     },
   ),
   publicOperation(

@@ -64,7 +64,7 @@ const listMarkets =
       ]),
       filter: (market) =>
         isArchived(context, market) === archived &&
-        params.mve_filter !== "only" &&
+        passes(params.mve_filter, market.mve_collection_ticker ? "only" : "exclude") &&
         passes(params.tickers, market.ticker) &&
         passes(params.series_ticker, market._series) &&
         passes(params.status, PHASES[market.status]) &&

@@ -9,7 +9,7 @@ test("the company's exchange has series, events and markets to page and filter",
   const { kalshi, act } = await newKalshi({}, { preset: "company" });
   const first = await kalshi.getMarkets(4);
   const second = await kalshi.getMarkets(4, first.cursor);
-  expect(new Set([...tickers(first), ...tickers(second)]).size).toBe(7);
+  expect(new Set([...tickers(first), ...tickers(second)]).size).toBe(8);
   expect(second.cursor).toBe("");
   expect(await refused(kalshi.getMarkets(4, "nonsense"))).toMatch(/^400 invalid_parameters cursor/);
   expect(tickers(await kalshi.getMarkets(_, _, _, _, _, _, _, _, _, _, _, "settled"))).toEqual(["KXSNOWDAY-PAST"]);
@@ -31,6 +31,38 @@ test("the company's exchange has series, events and markets to page and filter",
   await act("settle_market", { ticker: "KXRATES-NEXT-HOLD", result: "yes" });
   expect((await kalshi.getEvent("KXRATES-NEXT")).markets.map(({ result }) => result)).toEqual(["no", "yes", "no"]);
   expect(await refused(kalshi.getMilestones(1))).toMatch(/^501 not_implemented/);
+});
+
+test("a combination is made once, trades, and follows its legs", async () => {
+  const { world, kalshi, act, order, balance } = await newKalshi();
+  await act("create_market", { ticker: "KXWIND-JUN" });
+  await act("create_collection", { ticker: "KXMVE-JUN", event_tickers: [TICKER, "KXWIND-JUN"] });
+  const leg = (ticker, side) => ({ event_ticker: ticker, market_ticker: ticker, side });
+  const combine = (...selected_markets) =>
+    kalshi.createMarketInMultivariateEventCollection("KXMVE-JUN", { selected_markets });
+  const won = await combine(leg(TICKER, "yes"), leg("KXWIND-JUN", "no"));
+  const lost = await combine(leg(TICKER, "no"), leg("KXWIND-JUN", "no"));
+  expect(await combine(leg("KXWIND-JUN", "no"), leg(TICKER, "yes"))).toEqual(won);
+  expect(await refused(combine(leg(TICKER, "yes")))).toMatch(/give 2 at least/);
+  expect(await refused(combine(leg(TICKER, "yes"), leg(TICKER, "no")))).toMatch(/one market of an event/);
+  expect((await kalshi.getMultivariateEventCollection("KXMVE-JUN")).multivariate_contract.size_max).toBe(2);
+  expect((await kalshi.getMultivariateEventCollections("open", TICKER)).multivariate_contracts).toHaveLength(1);
+  expect((await kalshi.getMultivariateEvents()).events).toMatchObject([{ event_ticker: won.event_ticker }]);
+  expect((await kalshi.getEvents()).events).toHaveLength(2);
+  expect(tickers(await kalshi.getMarkets(...Array(13), "only"))).toEqual([lost.market_ticker, won.market_ticker]);
+
+  await act("move_market", { ticker: won.market_ticker, price: "0.20" });
+  await order("bid", "0.21", "10", { ticker: won.market_ticker });
+  const before = await balance();
+  const results = () =>
+    Promise.all([won, lost].map(async (made) => (await kalshi.getMarket(made.market_ticker)).market.result));
+  await expect(act("settle_market", { ticker: won.market_ticker, result: "yes" })).rejects.toThrow("follows its legs");
+  await act("settle_market", { ticker: TICKER, result: "yes" });
+  expect(await results()).toEqual(["", "no"]);
+  await act("settle_market", { ticker: "KXWIND-JUN", result: "no" });
+  expect(await results()).toEqual(["yes", "no"]);
+  await world.clock.advance("5m");
+  expect(await balance()).toBe(before + 1000);
 });
 
 test("moving a market fills the orders in its way", async () => {
