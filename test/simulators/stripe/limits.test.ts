@@ -124,14 +124,14 @@ test.each([
 
 /** A customer whose source is a bank account that has not been verified. */
 async function newAccountHolder() {
-  const { stripe } = await newStripe({}, newMemoryWorld);
+  const { world, stripe } = await newStripe({}, newMemoryWorld);
   const { object: _, ...details } = bank;
   const bank_account = { ...details, account_holder_name: "Jo", account_holder_type: "individual" };
   const { id: customer, default_source } = await stripe.customers.create({
     source: (await stripe.tokens.create({ bank_account })).id,
   });
   const verify = (amounts) => stripe.customers.verifySource(customer, default_source, { amounts });
-  return { stripe, customer, verify };
+  return { world, stripe, customer, verify };
 }
 
 test.each([
@@ -215,4 +215,13 @@ test("the Indian test card whose mandate is canceled cannot be debited", async (
     statusCode: 402,
     code: "india_recurring_payment_mandate_canceled",
   });
+});
+
+test("a trial starts for a customer whose bank account is unverified, and is not paid for at its end", async () => {
+  const { world, stripe, customer } = await newAccountHolder();
+  const monthly = { currency: "usd", unit_amount: 900, recurring: { interval: "month" }, product_data: { name: "A" } };
+  const items = [{ price: (await stripe.prices.create(monthly)).id }];
+  const trial = await stripe.subscriptions.create({ customer, items, trial_period_days: 7 });
+  await world.clock.advance("8d");
+  expect([trial.status, (await stripe.subscriptions.retrieve(trial.id)).status]).toEqual(["trialing", "past_due"]);
 });

@@ -235,7 +235,9 @@ function pendingSetup(context: StripeContext, subscription: Subscription): strin
     }),
     _subscription: subscription.id,
   });
-  return (method ? confirmSetupIntent(context, intent, method, {}) : intent).id;
+  // A default that the subscription does not take, such as an unverified bank account, leaves the intent waiting for another.
+  const isTaken = method && intent.payment_method_types.includes(method.type);
+  return (isTaken ? confirmSetupIntent(context, intent, method, {}) : intent).id;
 }
 
 /** `later` leaves the first invoice as a draft for an hour, as a schedule does. */
