@@ -112,9 +112,7 @@ test.each([
 
 async function newAssignment(scheme) {
   const { call } = await newOrg();
-  const extras = [1, 2, 3].flatMap((n) => [`optionalField${n}`, `optionalField${n}Value`]).map((name) => [name, "a"]);
-  const form = { url: "https://wiki.example/login", usernameField: "user", passwordField: "pass" };
-  const settings = { app: { ...form, ...Object.fromEntries(extras) } };
+  const settings = { app: { url: "https://wiki.example/login", usernameField: "user", passwordField: "pass" } };
   const app = (
     await call("POST /apps", {
       label: "Wiki",
@@ -143,4 +141,11 @@ test("a deactivated user cannot be given an app", async () => {
   const { call, id, assign } = await newAssignment();
   await call(`POST /users/${id}/lifecycle/deactivate`);
   expect(outcome(await assign())).toBe("403 E0000117");
+});
+
+test("an AUTO_LOGIN app needs no setting but its login page", async () => {
+  const { call } = await newOrg();
+  const signOn = { loginUrl: "https://wiki.example/login" };
+  const { body } = await call("POST /apps", { label: "Wiki", signOnMode: "AUTO_LOGIN", settings: { signOn } });
+  expect(body.settings.signOn).toEqual({ ...signOn, redirectUrl: null });
 });

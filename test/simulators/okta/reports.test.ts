@@ -96,6 +96,7 @@ test.each([
     "E0000031",
   ],
   ["ne in a filter (okta/okta-sdk-python#245)", "users?filter=status+ne+%22ACTIVE%22", "E0000031"],
+  ["ne in a search (reference)", "users?search=status+ne+%22STAGED%22", "E0000031"],
   ["a keyword of over 40 characters (oktadeveloper/okta-blog-archive#2500)", `logs?q=${"x".repeat(41)}`, "E0000001"],
   ["over ten keywords (oktadeveloper/okta-blog-archive#2500)", `logs?q=${"x+".repeat(11)}`, "E0000001"],
   ["a time that is no date (oktadeveloper/okta-blog-archive#2499)", "logs?since=foobar", "E0000030"],
