@@ -70,3 +70,26 @@ test("an answer with no nulls and no records loses nothing", () => {
     { seed: 1 },
   );
 });
+
+test.each([
+  ["text", Buffer.from("één\n"), "één\n"],
+  ["JSON, untrimmed", Buffer.from('{ "a": null }'), '{ "a": null }'],
+  ["no text", Buffer.from([0xff, 0xd8, 0xff]), expect.stringMatching(/^\[3 bytes of /)],
+])("a raw file is shown as %s", async (_, bytes, wanted) => {
+  const { use, call } = await company();
+  const file = { owner: "fernhill", repo: "billing", path: "new" };
+  const { head } = await call("github.pulls.get", pull);
+  await call("github.repos.createOrUpdateFileContents", {
+    ...file,
+    branch: head.ref,
+    message: "Add",
+    content: bytes.toString("base64"),
+  });
+  const headers = { accept: "application/vnd.github.raw+json" };
+  const { text } = await use("call_operation", {
+    operation: "github.repos.getContent",
+    params: { ...file, ref: head.ref },
+    headers,
+  });
+  expect(text).toEqual(wanted);
+});

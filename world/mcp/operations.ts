@@ -1,11 +1,12 @@
 import { callService } from "../calls/call-service.ts";
-import { bodyText, type EdgeReply, type HeaderMap } from "../http/messages.ts";
+import type { EdgeReply, HeaderMap } from "../http/messages.ts";
 import { PLACEHOLDER } from "../services/input-schema.ts";
 import { type FileAnswer, ToolError } from "../services/mcp-support.ts";
 import type { Operation } from "../services/service.ts";
 import type { Simulator } from "../services/simulator.ts";
 import { summariesOf } from "../services/summaries.ts";
 import type { Session } from "../sessions/session.ts";
+import { validUtf8 } from "../util/bytes.ts";
 import { own } from "../util/json.ts";
 import { globMatches } from "../util/names.ts";
 import { trimAnswer } from "./trim.ts";
@@ -59,6 +60,12 @@ export async function operationsMatching(caller: Caller, patterns: string[]): Pr
 export const describeRoute = ({ operation: { method, path }, summary }: NamedOperation): string =>
   `${method} ${path}${summary ? `: ${summary}` : ""}`;
 
+/** A media type does not say whether a file is text, so its bytes decide. */
+function textOf({ body, headers }: EdgeReply): string {
+  if (typeof body === "string") return body;
+  return (body.includes(0) ? undefined : validUtf8(body)) ?? `[${body.length} bytes of ${headers["content-type"]}]`;
+}
+
 function resultOf(answer: EdgeReply, simulator: Simulator, trim: (text: string) => string): ToolResult {
   const { status, headers, delayMs } = answer;
   if (answer.disconnect)
@@ -68,9 +75,9 @@ function resultOf(answer: EdgeReply, simulator: Simulator, trim: (text: string) 
       delayMs,
     };
   const isError = simulator.isError(answer);
-  const isJson = !isError && /json/.test(headers["content-type"] ?? "");
-  const text =
-    typeof answer.body === "string" ? bodyText(answer) : `[${answer.body.length} bytes of ${headers["content-type"]}]`;
+  // Bytes are a file, which is shown as it was stored, even if it holds JSON.
+  const isJson = !isError && typeof answer.body === "string" && /json/.test(headers["content-type"] ?? "");
+  const text = textOf(answer);
   const whole = isJson ? trim(text) : text;
   const body =
     whole.length > MAX_RESULT_CHARS ? `${whole.slice(0, MAX_RESULT_CHARS)}\n[Cut off. Ask for a smaller page.]` : whole;

@@ -8,6 +8,17 @@ const decoder = new TextDecoder();
 export const utf8 = (text: string): Uint8Array => encoder.encode(text);
 /** Bytes as text. */
 export const fromUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
+const strictDecoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** The text of bytes that are valid UTF-8. */
+export function validUtf8(bytes: Uint8Array): string | undefined {
+  try {
+    return strictDecoder.decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A SHA-256 digest in hexadecimal. */
 export const sha256Hex = (data: string | Uint8Array): string =>
   bytesToHex(sha256(typeof data === "string" ? utf8(data) : data));

@@ -1,5 +1,5 @@
 import { bytesToHex, concatBytes, hexToBytes } from "@noble/hashes/utils.js";
-import { type CryptoPort, concatenate, fromUtf8, Refusal, utf8 } from "../../../world/index.ts";
+import { type CryptoPort, concatenate, fromUtf8, Refusal, utf8, validUtf8 } from "../../../world/index.ts";
 import { errorReply } from "../api/errors.ts";
 
 export const OBJECT_TYPES = ["commit", "tree", "blob", "tag"] as const;
@@ -148,22 +148,11 @@ export function encodeTree(entries: Iterable<TreeEntry>): Uint8Array {
   );
 }
 
-const strictUtf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
-/** The text of bytes that are valid UTF-8. */
-export function textOf(data: Uint8Array): string | undefined {
-  try {
-    return strictUtf8.decode(data);
-  } catch {
-    return undefined;
-  }
-}
-
 export function parseTree(data: Uint8Array): TreeEntry[] {
   const entries: TreeEntry[] = [];
   for (let at = 0; at < data.length; ) {
     const end = data.indexOf(0, at);
-    const header = end < 0 || end + 21 > data.length ? undefined : textOf(data.subarray(at, end));
+    const header = end < 0 || end + 21 > data.length ? undefined : validUtf8(data.subarray(at, end));
     const [, mode, name = ""] = /^0?(40000|1[026]0\d{3}) (.*)$/s.exec(header ?? "") ?? [];
     if (!mode || !isEntryName(name)) throw new GitError("a tree holds an invalid mode or name; names must be UTF-8");
     entries.push({ mode, name, sha: bytesToHex(data.subarray(end + 1, end + 21)) });

@@ -1,4 +1,4 @@
-import { fromUtf8, type Operation, type Result } from "../../../world/index.ts";
+import { fromUtf8, type Operation, type Result, validUtf8 } from "../../../world/index.ts";
 import { pick } from "../../kit/fields.ts";
 import { extensionOf } from "../../kit/media-types.ts";
 import { timestamp } from "../../kit/timestamp.ts";
@@ -13,7 +13,7 @@ import { accepts } from "../api/replies.ts";
 import { inRange, type Searchable, search } from "../api/search-query.ts";
 import { parseSearch, termsIn } from "../api/search-syntax.ts";
 import { log } from "../git/history.ts";
-import { type Commit, textOf } from "../git/objects.ts";
+import type { Commit } from "../git/objects.ts";
 import { baseName, filesUnder, type PathEntry } from "../git/trees.ts";
 import { labelsOf } from "../queries/issues.ts";
 import { languageOf } from "../queries/languages.ts";
@@ -80,7 +80,10 @@ function searchCode(context: Call, { q }: Searching): Result {
       filename: ({ found }, value) => baseName(found.path).toLowerCase().includes(value.toLowerCase()),
       extension: ({ found }, value) => sameName(extensionOf(baseName(found.path)), value.replace(/^\./, "")),
     },
-    texts: { file: ({ home, found }) => textOf(home.git.read(found.sha).data) ?? "", path: ({ found }) => found.path },
+    texts: {
+      file: ({ home, found }) => validUtf8(home.git.read(found.sha).data) ?? "",
+      path: ({ found }) => found.path,
+    },
     usual: ["file"],
     partial: true,
     sorts: {},
