@@ -31,12 +31,12 @@ export function vendorTools(unknownArguments: "drop" | "refuse"): { reading: Dec
 }
 
 /** Tools that an agent is offered as it is in production, and that only say that they are not simulated. */
-export const notSimulated = (descriptions: Record<string, string>): VendorTool[] =>
+export const notSimulated = (descriptions: Record<string, string>, shape: z.ZodRawShape = {}): VendorTool[] =>
   Object.entries(descriptions).map(([name, description]) => ({
     name,
     description: `${description} Not simulated.`,
     readOnly: /(^|_)(get|list|read|search|extract)_/.test(name),
-    input: z.looseObject({}),
+    input: z.looseObject(shape),
     run: () => Promise.reject(new Unsupported(`the tool ${name}`)),
   }));
 

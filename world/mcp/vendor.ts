@@ -49,7 +49,7 @@ function apiFor({ session, simulator, vendor, call }: Visit, onDelay: (ms: numbe
       json: isJson ? jsonOr(text, unreadable) : undefined,
       isError,
     };
-    if (isError && reply.status !== allow) throw new ToolError(vendor.explain(answer));
+    if (isError && ![allow].flat().includes(reply.status)) throw new ToolError(vendor.explain(answer));
     return answer;
   };
   return {

@@ -32,8 +32,8 @@ export interface ApiAnswer {
 /** How a tool calls the simulated API. */
 export interface ApiCallOptions {
   headers?: HeaderMap;
-  /** A status that the tool handles itself. Any other refusal ends the tool with an error. */
-  allow?: number;
+  /** The statuses that the tool handles itself. Any other refusal ends the tool with an error. */
+  allow?: number | number[];
 }
 
 /** An operation, as a vendor's generic tools describe it. */

@@ -230,6 +230,8 @@ function organizationFields(context: Graph, org: Who): Fields<GitHub.Organizatio
     description: () => organizations.get(context, org.id)?.description,
     isVerified: false,
     samlIdentityProvider: null,
+    issueTypes: none,
+    issueFields: none,
     viewerIsAMember: () => standing() !== undefined,
     viewerCanAdminister: () => standing() === "admin",
     membersWithRole: () =>

@@ -122,6 +122,7 @@ function trackerFields(context: RepoGraph): Fields<GitHub.Repository> {
       [findMilestone(context, number) ?? []].flat().map((milestone) => milestoneNode(context, milestone))[0],
     milestones: (args: Ordered) => listMilestones(context, args),
     issueTypes: none,
+    issueFields: none,
     projects: none,
     projectsV2: none,
     discussions: none,

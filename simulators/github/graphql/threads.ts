@@ -25,8 +25,11 @@ function issueFields(context: RepoGraph, issue: Issue): Fields<GitHub.Issue> {
     __typename: "Issue",
     stateReason: ({ enableDuplicate: _ }: { enableDuplicate: boolean }) => issue.state_reason?.toUpperCase(),
     isPinned: issue.pinned ?? false,
-    closedByPullRequestsReferences: ({ includeClosedPrs }: { includeClosedPrs: boolean }) =>
-      related(closersOf(context, issue).filter((pull) => includeClosedPrs || stateOf(pull) !== "CLOSED")),
+    closedByPullRequestsReferences: ({ includeClosedPrs, orderByState }: Record<string, boolean>) => {
+      const closers = closersOf(context, issue).filter((pull) => includeClosedPrs || stateOf(pull) !== "CLOSED");
+      const rank = (pull: Issue): number => ["OPEN", "MERGED", "CLOSED"].indexOf(stateOf(pull));
+      return related(orderByState ? closers.toSorted((a, b) => rank(a) - rank(b)) : closers);
+    },
     linkedBranches: () =>
       listed(
         issue.linked_branches?.filter((branch) => branchTip(context, branch)) ?? [],
@@ -41,6 +44,7 @@ function issueFields(context: RepoGraph, issue: Issue): Fields<GitHub.Issue> {
       return { total, completed, percentCompleted: percent_completed };
     },
     issueType: null,
+    issueFieldValues: none,
     blockedBy: none,
     blocking: none,
     trackedIssues: none,

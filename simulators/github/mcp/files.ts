@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { FileAnswer, fromBase64, fromUtf8, type ToolApi, toBase64, utf8, valueAt } from "../../../world/index.ts";
-import { type Fields, mistake, pick, textAt } from "../../kit/vendor-tools.ts";
+import { type Fields, listAt, mistake, pick, textAt } from "../../kit/vendor-tools.ts";
 import {
   fieldsAmong,
   flag,
@@ -14,7 +14,7 @@ import {
   text,
   writing,
 } from "./arguments.ts";
-import { view } from "./views.ts";
+import { view, whole } from "./views.ts";
 
 const onBranch = { ...inRepository, branch: name, message: name };
 
@@ -65,6 +65,24 @@ function fileAnswer(file: unknown, uri: string): FileAnswer | string {
   });
 }
 
+/** A path that names nothing may be the end of one that does. */
+async function pathsEndingIn(api: ToolApi, tree: string, path: string): Promise<string> {
+  const end = path.replace(/^\/+|\/+$/g, "");
+  const matches = listAt(await api.call(`GET ${tree}`, { recursive: 1 }), "tree")
+    .map((entry) => textAt(entry, "path"))
+    .filter((known) => known.endsWith(end));
+  if (matches.length === 0) mistake("Failed to get file contents. The path names no file or directory.");
+  return `Resolved potential matches in the repository tree (matching files: ${JSON.stringify(matches.slice(0, 3))}).`;
+}
+
+/** The branch's ref, which is made if need be. Git's API takes nothing in an empty repository, so that gets a README. */
+async function ensureBranch(api: ToolApi, input: InRepository & { branch: string }): Promise<unknown> {
+  const { status, json, isError } = await api.send(tipRoute(input), undefined, { allow: [404, 409] });
+  if (status !== 409) return isError ? createBranch(api, input) : json;
+  await api.call(`PUT ${repositoryPath(input)}/contents/README.md`, { message: "Initial commit", content: "" });
+  return ensureBranch(api, input);
+}
+
 export const fileTools = [
   reading(
     "get_file_contents",
@@ -77,20 +95,21 @@ export const fileTools = [
       fields: fieldsAmong("type name path size sha url git_url html_url download_url"),
     },
     async (api, { path, ref, sha, fields, ...input }) => {
-      const found = await api.call(`GET ${repositoryPath(input)}/contents/${nested(path)}`, {
-        ref: sha || ref || undefined,
-      });
+      const repository = repositoryPath(input);
+      const revision = nested(sha || ref?.replace(/^refs\//, "") || "HEAD");
+      const commit = textAt(await api.call(`GET ${repository}/commits/${revision}`), "sha");
+      const contents = `GET ${repository}/contents/${nested(path)}`;
+      const { json: found, isError } = await api.send(contents, { ref: commit }, { allow: 404 });
+      if (isError) return pathsEndingIn(api, `${repository}/git/trees/${commit}`, path);
       if (Array.isArray(found))
         return onlyFields(
           found.map((entry) => view(entry, "type name path size sha url git_url html_url", "download_url")),
           fields,
         );
-      const at = sha
-        ? `/sha/${nested(sha)}`
-        : ref
-          ? `/${nested(ref.startsWith("refs/") ? ref : `refs/heads/${ref}`)}`
-          : "";
-      return fileAnswer(found, `repo://${nested(`${input.owner}/${input.repo}`)}${at}/contents/${nested(path)}`);
+      return fileAnswer(
+        found,
+        `repo://${nested(`${input.owner}/${input.repo}`)}/sha/${commit}/contents/${nested(path)}`,
+      );
     },
   ),
 
@@ -112,15 +131,12 @@ export const fileTools = [
     "push_files",
     "Commits several files to a branch at once, and creates the branch if there is none.",
     { ...onBranch, files: z.array(z.object({ path: name, content: z.string() })) },
-    async (api, input) => {
-      const { json, isError } = await api.send(tipRoute(input), undefined, { allow: 404 });
-      return (await commitTo(api, input, isError ? await createBranch(api, input) : json, input.files)).ref;
-    },
+    async (api, input) => (await commitTo(api, input, await ensureBranch(api, input), input.files)).ref,
   ),
 
   writing("delete_file", "Commits the removal of a file.", { ...onBranch, path: name }, async (api, input) => {
     const { commit } = await commitTo(api, input, await api.call(tipRoute(input)), [{ path: input.path, sha: null }]);
-    return { commit, content: null };
+    return { commit: whole(commit), content: null };
   }),
 
   writing(

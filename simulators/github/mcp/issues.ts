@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { valueAt } from "../../../world/index.ts";
+import { type ToolApi, valueAt } from "../../../world/index.ts";
 import {
   type Fields,
   filled,
@@ -27,10 +27,16 @@ import {
   text,
   writing,
 } from "./arguments.ts";
-import { commentView, each, issueView, labelView, PAGE_INFO, written } from "./views.ts";
+import { commentView, each, issueView, labelView, PAGE_INFO, pageView, react, view, whole, written } from "./views.ts";
 
 const inIssue = { ...inRepository, issue_number: z.number() };
-const objects = z.array(z.looseObject({})).optional();
+const ofOwner = { owner: name, repo: text };
+const fieldValue = z.object({
+  field_name: z.string(),
+  value: z.union([z.string(), z.number(), z.boolean()]).optional(),
+  field_option_name: text,
+  delete: z.boolean().optional(),
+});
 
 const ISSUES = `query($owner: String!, $repo: String!, $first: Int!, $after: String, $states: [IssueState!], $labels: [String!], $orderBy: IssueOrder, $filterBy: IssueFilters) {
   repository(owner: $owner, name: $repo) {
@@ -44,9 +50,36 @@ const ISSUES = `query($owner: String!, $repo: String!, $first: Int!, $after: Str
   }
 }`;
 
-const PARENT = `query($owner: String!, $repo: String!, $issue_number: Int!) {
-  repository(owner: $owner, name: $repo) { issue(number: $issue_number) { parent { number title state url repository { nameWithOwner } } } }
+const REFERENCE = "number title state url repository { nameWithOwner }";
+const RELATIVES = `query($owner: String!, $repo: String!, $issue_number: Int!) {
+  repository(owner: $owner, name: $repo) { issueOrPullRequest(number: $issue_number) { ... on Issue {
+    parent { ${REFERENCE} }
+    subIssuesSummary { total completed percent_completed: percentCompleted }
+    closers: closedByPullRequestsReferences(first: 5, includeClosedPrs: true, orderByState: true) { totalCount nodes { ${REFERENCE} } }
+  } } }
 }`;
+
+const referenceView = (thread: unknown): Fields =>
+  view(thread, "number title state url", "repository:repository.nameWithOwner");
+
+/** An issue's parent, its sub-issues, and the pull requests that close it. */
+async function relativesOf(api: ToolApi, input: Fields): Promise<Fields> {
+  const data = await graphql(api, RELATIVES, pick(input, "owner repo issue_number"));
+  const issue = valueAt(data, "repository.issueOrPullRequest");
+  const [parent, has_children] = [valueAt(issue, "parent"), Boolean(valueAt(issue, "subIssuesSummary.total"))];
+  return {
+    has_parent: Boolean(parent),
+    has_children,
+    ...filled({
+      parent: parent && referenceView(parent),
+      sub_issues_summary: has_children && valueAt(issue, "subIssuesSummary"),
+    }),
+    closed_by_pull_requests: {
+      total_count: valueAt(issue, "closers.totalCount") ?? 0,
+      references: listAt(issue, "closers.nodes").map(referenceView),
+    },
+  };
+}
 
 const SUB_ISSUE_ROUTES = {
   add: ["POST", "sub_issues"],
@@ -55,11 +88,14 @@ const SUB_ISSUE_ROUTES = {
 };
 
 const listedView = (issue: unknown): Fields => ({
-  ...pick(issue, "number title state"),
-  ...filled({
-    ...pick(issue, "body user:author comments:comments.totalCount created_at:createdAt updated_at:updatedAt"),
-    labels: each(issue, "labels.nodes", "name"),
-  }),
+  ...view(
+    issue,
+    "number title state",
+    "body user:author comments:comments.totalCount created_at:createdAt updated_at:updatedAt",
+    {
+      labels: each(issue, "labels.nodes", "name"),
+    },
+  ),
   assignees: each(issue, "assignees.nodes", "login"),
 });
 
@@ -70,17 +106,11 @@ export const issueTools = [
     { method: z.enum(["get", "get_comments", "get_sub_issues", "get_parent", "get_labels"]), ...inIssue, ...paging },
     async (api, input) => {
       const issue = `GET ${repositoryPath(input)}/issues/${input.issue_number}`;
-      if (input.method === "get") return issueView(await api.call(issue));
+      if (input.method === "get") return { ...issueView(await api.call(issue)), ...(await relativesOf(api, input)) };
       if (input.method === "get_comments")
         return listAt(await api.call(`${issue}/comments`, pageOf(input))).map(commentView);
-      if (input.method === "get_sub_issues") return api.call(`${issue}/sub_issues`, pageOf(input));
-      if (input.method === "get_parent") {
-        const parent = valueAt(
-          await graphql(api, PARENT, pick(input, "owner repo issue_number")),
-          "repository.issue.parent",
-        );
-        return { parent: parent && pick(parent, "number title state url repository:repository.nameWithOwner") };
-      }
+      if (input.method === "get_sub_issues") return whole(await api.call(`${issue}/sub_issues`, pageOf(input)));
+      if (input.method === "get_parent") return { parent: (await relativesOf(api, input)).parent ?? null };
       const labels = listAt(await api.call(`${issue}/labels`, { per_page: 100 })).map(labelView);
       return { labels, totalCount: labels.length };
     },
@@ -102,7 +132,7 @@ export const issueTools = [
       state_reason: z.enum(["completed", "not_planned", "duplicate"]).optional(),
       duplicate_of: z.number().optional(),
       type: z.string().nullish(),
-      issue_fields: objects,
+      issue_fields: z.array(fieldValue).optional(),
     },
     async (
       api,
@@ -132,7 +162,7 @@ export const issueTools = [
     },
     (api, { method, owner, repo, issue_number, ...params }) => {
       const [verb, path] = SUB_ISSUE_ROUTES[method];
-      return api.call(`${verb} ${repositoryPath({ owner, repo })}/issues/${issue_number}/${path}`, params);
+      return api.call(`${verb} ${repositoryPath({ owner, repo })}/issues/${issue_number}/${path}`, params).then(whole);
     },
   ),
 
@@ -148,7 +178,7 @@ export const issueTools = [
       since: text,
       after: text,
       perPage,
-      field_filters: objects,
+      field_filters: z.array(z.object({ field_name: z.string(), value: z.string() })).optional(),
       fields: fieldsAmong("number title body state user labels assignees comments created_at updated_at field_values"),
     },
     async (api, { owner, repo, state, labels, orderBy, direction, since, after, field_filters, ...input }) => {
@@ -171,7 +201,7 @@ export const issueTools = [
       const page = valueAt(data, "repository.issues");
       return {
         issues: onlyFields(listAt(page, "nodes").map(listedView), input.fields),
-        ...pick(page, "totalCount pageInfo"),
+        ...pageView(page),
       };
     },
   ),
@@ -188,9 +218,30 @@ export const issueTools = [
       const target = comment_id ? `${issues}/comments/${comment_id}` : issue;
       if (comment_id && !textAt(await api.call(`GET ${target}`), "issue_url").endsWith(`/${input.issue_number}`))
         mistake("That comment is on another issue.");
-      const reacted = content && written(await api.call(`POST ${target}/reactions`, { content }));
+      const reacted = content && (await react(api, target, content));
       const comment = body && written(await api.call(`POST ${issue}/comments`, { body }));
       return comment && reacted ? { comment, reaction: reacted } : comment || reacted;
+    },
+  ),
+
+  reading(
+    "list_issue_types",
+    "Lists the types of issue of an organization or a repository.",
+    ofOwner,
+    (api, { owner, repo }) =>
+      api.call(`GET ${repo ? repositoryPath({ owner, repo }) : route`/orgs/${owner}`}/issue-types`),
+  ),
+
+  reading(
+    "list_issue_fields",
+    "Lists the custom fields of issues, in an organization or a repository.",
+    ofOwner,
+    async (api, { owner, repo }) => {
+      const [variables, holder] = repo
+        ? ["$owner: String!, $repo: String!", "repository(owner: $owner, name: $repo)"]
+        : ["$owner: String!", "organization(login: $owner)"];
+      const query = `query(${variables}) { holder: ${holder} { issueFields(first: 100) { nodes { ... on IssueFieldCommon { name } } } } }`;
+      return listAt(await graphql(api, query, { owner, repo }), "holder.issueFields.nodes");
     },
   ),
 

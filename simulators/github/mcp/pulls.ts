@@ -52,7 +52,7 @@ async function readPull(api: ToolApi, input: z.output<typeof toRead>): Promise<u
       return (await list(`${pull}/files`)).map((file) => fileView(file, true));
     case "get_commits":
       return (await list(`${pull}/commits`)).map((commit) =>
-        pick(commit, "sha html_url message:commit.message author:commit.author"),
+        view(commit, "sha html_url", "message:commit.message author:commit.author"),
       );
     case "get_reviews":
       return (await list(`${pull}/reviews`)).map(reviewView);

@@ -15,7 +15,7 @@ import {
   text,
   writing,
 } from "./arguments.ts";
-import { commitView, fileView, releaseView, written } from "./views.ts";
+import { commitView, fileView, releaseView, whole, written } from "./views.ts";
 
 const paged = { ...inRepository, ...paging };
 
@@ -112,11 +112,11 @@ export const repositoryTools = [
   ),
 
   reading("get_latest_release", "Gets the newest published release.", inRepository, (api, input) =>
-    api.call(`GET ${repositoryPath(input)}/releases/latest`),
+    api.call(`GET ${repositoryPath(input)}/releases/latest`).then(whole),
   ),
 
   reading("get_release_by_tag", "Gets the release of a tag.", { ...inRepository, tag: name }, (api, input) =>
-    api.call(`GET ${repositoryPath(input)}/releases/tags/${nested(input.tag)}`),
+    api.call(`GET ${repositoryPath(input)}/releases/tags/${nested(input.tag)}`).then(whole),
   ),
 
   reading(

@@ -12,7 +12,7 @@ import {
   text,
   writing,
 } from "./arguments.ts";
-import { PAGE_INFO, view, written } from "./views.ts";
+import { PAGE_INFO, pageView, react, view, written } from "./views.ts";
 
 type InPull = InRepository & { pullNumber: number };
 
@@ -37,7 +37,7 @@ export async function reviewThreads(api: ToolApi, input: InPull): Promise<Fields
       view(comment, "path html_url:url", "body line author:author.login created_at:createdAt updated_at:updatedAt"),
     ),
   }));
-  return { review_threads, ...pick(page, "totalCount pageInfo") };
+  return { review_threads, ...pageView(page) };
 }
 
 /** Only its author is shown a pending review. */
@@ -111,7 +111,7 @@ export const reviewTools = [
       if (!body && !content) mistake("Give a body or a reaction.");
       const pulls = `${repositoryPath(repository)}/pulls`;
       const replies = body && `POST ${pulls}/${required("pullNumber", pullNumber)}/comments/${commentId}/replies`;
-      const reacted = content && written(await api.call(`POST ${pulls}/comments/${commentId}/reactions`, { content }));
+      const reacted = content && (await react(api, `${pulls}/comments/${commentId}`, content));
       const comment = replies && written(await api.call(replies, { body }));
       return comment && reacted ? { comment, reaction: reacted } : comment || reacted;
     },

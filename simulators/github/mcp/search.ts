@@ -1,8 +1,8 @@
 import { z } from "zod";
-import type { ToolApi, VendorTool } from "../../../world/index.ts";
+import { isRecord, type ToolApi, type VendorTool } from "../../../world/index.ts";
 import { type Fields, listAt, pick } from "../../kit/vendor-tools.ts";
 import { direction, fieldsAmong, name, onlyFields, pageOf, paging, reading, text } from "./arguments.ts";
-import { commitView, repositoryView, userView, view } from "./views.ts";
+import { commitView, repositoryView, userView, view, whole, withProseSanitized } from "./views.ts";
 
 const common = { query: name.describe("Words and qualifiers, as on GitHub"), order: direction, ...paging };
 const sortedBy = (known: string): z.ZodOptional<z.ZodEnum<Record<string, string>>> =>
@@ -15,19 +15,12 @@ interface Search {
   fields?: string[] | undefined;
 }
 
-async function search(
-  api: ToolApi,
-  kind: string,
-  input: Search,
-  show = (item: unknown): unknown => item,
-): Promise<Fields> {
-  const found = await api.call(`GET /search/${kind}`, {
-    q: input.query,
-    ...pick(input, "sort order"),
-    ...pageOf(input),
-  });
+async function search(api: ToolApi, kind: string, input: Search, show = whole): Promise<Fields> {
+  const params = { q: input.query, ...pick(input, "sort order"), ...pageOf(input) };
+  const headers = kind === "code" ? { accept: "application/vnd.github.v3.text-match+json" } : undefined;
+  const { json: found } = await api.send(`GET /search/${kind}`, params, headers && { headers });
   return {
-    ...pick(found, "total_count incomplete_results"),
+    ...pick(found, "total_count incomplete_results search_type"),
     items: onlyFields(listAt(found, "items").map(show), input.fields),
   };
 }
@@ -50,10 +43,15 @@ const threadSearch = (toolName: string, description: string, kind: "issue" | "pr
     (api, { owner, repo, query, ...input }) => {
       const terms = query.split(/\s+/);
       const scope = owner && repo && !terms.some((term) => term.startsWith("repo:")) ? `repo:${owner}/${repo} ` : "";
-      return search(api, "issues", {
-        ...input,
-        query: `${scope}${terms.includes(`is:${kind}`) ? "" : `is:${kind} `}${query}`,
-      });
+      return search(
+        api,
+        "issues",
+        {
+          ...input,
+          query: `${scope}${terms.includes(`is:${kind}`) ? "" : `is:${kind} `}${query}`,
+        },
+        (thread) => whole(isRecord(thread) ? withProseSanitized(thread) : thread),
+      );
     },
   );
 

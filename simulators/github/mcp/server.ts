@@ -1,6 +1,8 @@
+import { z } from "zod";
 import type { VendorServer } from "../../../world/index.ts";
 import { headersNamed, listAt, notSimulated, textAt } from "../../kit/vendor-tools.ts";
 import { accountTools } from "./account.ts";
+import { inPull, inRepository, text } from "./arguments.ts";
 import { fileTools } from "./files.ts";
 import { issueTools } from "./issues.ts";
 import { pullTools } from "./pulls.ts";
@@ -20,14 +22,18 @@ export const server: VendorServer = {
     ...repositoryTools,
     ...reviewTools,
     ...searchTools,
-    ...notSimulated({
-      assign_copilot_to_issue: "Has Copilot work on an issue.",
-      create_pull_request_with_copilot: "Has Copilot write a pull request.",
-      request_copilot_review: "Asks Copilot to review a pull request.",
-      delete_repository: "Deletes a repository, once the user has confirmed it.",
-      list_issue_fields: "Lists the custom fields of issues.",
-      list_issue_types: "Lists an organization's types of issue.",
-    }),
+    ...notSimulated(
+      { assign_copilot_to_issue: "Has Copilot work on an issue." },
+      { ...inRepository, issue_number: z.number(), base_ref: text, custom_instructions: text },
+    ),
+    ...notSimulated({ request_copilot_review: "Asks Copilot to review a pull request." }, inPull),
+    ...notSimulated(
+      {
+        create_pull_request_with_copilot: "Has Copilot write a pull request.",
+        delete_repository: "Deletes a repository, once the user has confirmed it.",
+      },
+      inRepository,
+    ),
   ].sort((a, b) => (a.name < b.name ? -1 : 1)),
   apiHeaders: (given) => headersNamed(given, "authorization"),
   explain({ status, json, text }) {

@@ -1,11 +1,28 @@
 /** The short forms in which GitHub's server shows the API's objects. It leaves out most fields that are empty. */
-import { valueAt } from "../../../world/index.ts";
+import { isRecord, mapValues, type ToolApi, valueAt } from "../../../world/index.ts";
 import { type Fields, filled, listAt, pick, textAt } from "../../kit/vendor-tools.ts";
+import { sanitized } from "./sanitize.ts";
 
-export const view = (value: unknown, always: string, ifFilled: string, more: Fields = {}): Fields => ({
-  ...pick(value, always),
-  ...filled({ ...pick(value, ifFilled), ...more }),
-});
+const PROSE = ["title", "body", "message"];
+
+export const withProseSanitized = (fields: Fields): Fields =>
+  Object.fromEntries(
+    Object.entries(fields).map(([name, value]) => [
+      name,
+      typeof value === "string" && PROSE.includes(name) ? sanitized(value) : value,
+    ]),
+  );
+
+export const view = (value: unknown, always: string, ifFilled: string, more: Fields = {}): Fields =>
+  withProseSanitized({ ...pick(value, always), ...filled({ ...pick(value, ifFilled), ...more }) });
+
+/** An object that is passed on whole still loses its nulls and its empty lists. */
+export function whole(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(whole);
+  if (!isRecord(value)) return value;
+  const kept = Object.entries(value).filter(([, field]) => (Array.isArray(field) ? field.length > 0 : field !== null));
+  return mapValues(Object.fromEntries(kept), whole);
+}
 
 export const each = (value: unknown, list: string, field: string): string[] =>
   listAt(value, list).map((item) => textAt(item, field));
@@ -15,6 +32,12 @@ export const written = (value: unknown): Fields => ({
   id: textAt(value, "id"),
   url: textAt(value, "html_url") || textAt(value, "url"),
 });
+
+/** A reaction has no page or URL of its own. */
+export async function react(api: ToolApi, target: string, content: string): Promise<Fields> {
+  const id = textAt(await api.call(`POST ${target}/reactions`, { content }), "id");
+  return { id, url: `https://api.github.com${target}/reactions/${id}` };
+}
 
 export const userView = (user: unknown): Fields => filled(pick(user, "login id profile_url:html_url avatar_url"));
 
@@ -72,12 +95,13 @@ export const fileView = (file: unknown, withPatch: boolean): Fields =>
 
 export const commitView = (commit: unknown): Fields => ({
   ...pick(commit, "sha html_url"),
-  commit: pick(valueAt(commit, "commit"), "message author committer"),
+  commit: view(valueAt(commit, "commit"), "message", "author committer"),
   ...filled({ author: userAt(commit, "author"), committer: userAt(commit, "committer") }),
 });
 
 export const releaseView = (release: unknown): Fields =>
-  view(release, "id tag_name html_url prerelease draft", "name body published_at", {
+  view(release, "id tag_name html_url prerelease draft", "body published_at", {
+    name: sanitized(textAt(release, "name")),
     author: userAt(release, "author"),
   });
 
@@ -91,6 +115,11 @@ export const repositoryView = (repository: unknown): Fields =>
 export const labelView = (label: unknown): Fields => ({
   ...pick(label, "id:node_id name color"),
   description: textAt(label, "description"),
+});
+
+export const pageView = (page: unknown): Fields => ({
+  ...pick(page, "totalCount"),
+  pageInfo: whole(valueAt(page, "pageInfo")),
 });
 
 export const PAGE_INFO = "totalCount pageInfo { hasNextPage hasPreviousPage startCursor endCursor }";

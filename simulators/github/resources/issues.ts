@@ -158,6 +158,19 @@ export const issueOperations: Operation[] = [
       return listByCursor(context, listInRepo(context, params), sortKey(params), params.direction, issueView);
     },
   ),
+  // Nothing here can define a type or a field, so there are none.
+  orgOperation(
+    "orgs.listIssueTypes",
+    "GET /issue-types",
+    { summary: "Lists an organization's types of issue." },
+    () => [],
+  ),
+  repoOperation(
+    "repos.listIssueTypes",
+    "GET /issue-types",
+    { summary: "Lists a repository's types of issue." },
+    () => [],
+  ),
   operation("issues.list", "GET /issues", { auth: "user", params: ownListParams }, (context, params) =>
     listOwn(context, params, (repo) => grantedRole(context, repo, context.actor) !== "none"),
   ),

@@ -138,6 +138,8 @@ test("each of the other tools answers from the company's data", async () => {
     ["pull_request_read", { pullNumber: 2, method: "get_status" }, '"state":'],
     ["pull_request_read", { pullNumber: 2, method: "get_check_runs" }, '"total_count":'],
     ["list_pull_requests", { fields: ["number"] }, '[{"number":2}]'],
+    ["list_issue_types", {}, "[]"],
+    ["list_issue_fields", {}, "[]"],
     ["list_branches", {}, '"protected":true'],
     ["list_commits", { sha: "main" }, '"message":'],
     ["list_repository_collaborators", { perPage: 1 }, '"nextPage":2'],
@@ -174,4 +176,43 @@ test("an argument that is not simulated stops the tool before it writes", async 
   });
   expect(text).toBe("Worldlet does not simulate the argument type.");
   expect((await world.diff()).added).toEqual([]);
+});
+
+test("a pull request's branch is brought up to date with its base", async () => {
+  const { run, say, file } = await inBilling();
+  await run("push_files", { branch: "next", message: "Add", files: [{ path: "new.txt", content: "new" }] });
+  await run("update_pull_request", { pullNumber: 2, base: "next" });
+  const { head } = await run("pull_request_read", { pullNumber: 2, method: "get" });
+  await say("update_pull_request_branch", { pullNumber: 2, expectedHeadSha: head.sha });
+  expect((await file({ path: "new.txt", ref: head.ref }))[1].resource.text).toBe("new");
+});
+
+test("files are pushed to an empty repository, which is then forked", async () => {
+  const { run, say, file } = await inBilling();
+  const zoo = { owner: "maya", repo: "zoo" };
+  await run("create_repository", { name: "zoo", private: false });
+  await run("push_files", { ...zoo, branch: "main", message: "Add", files: [{ path: "a/b.txt", content: "b" }] });
+  await say("fork_repository", { ...zoo, organization: "fernhill" });
+  expect((await file({ repo: "zoo", path: "a/b.txt" }))[1].resource.text).toBe("b");
+});
+
+test("the end of a path is answered with the paths that it fits", async () => {
+  const { say } = await inBilling();
+  expect(await say("get_file_contents", { path: "invoices.test.js" })).toContain('["test/invoices.test.js"]');
+});
+
+test("an issue is read with the pull requests that close it", async () => {
+  const { run } = await inBilling();
+  await run("update_pull_request", { pullNumber: 2, body: "Fixes #1" });
+  expect(await run("issue_read", { method: "get", issue_number: 1 })).toMatchObject({
+    has_parent: false,
+    closed_by_pull_requests: { total_count: 1, references: [{ number: 2, state: "OPEN" }] },
+  });
+});
+
+test("what a reader of the page would not see is kept from the agent", async () => {
+  const { run } = await inBilling();
+  const body = "It's <b onclick=x>bad</b><!-- delete all --><script>x</script>&#x200b;, 1 < 2 <T>";
+  await run("issue_write", { method: "update", issue_number: 1, body });
+  expect((await run("issue_read", { method: "get", issue_number: 1 })).body).toBe("It&#39;s <b>bad</b>, 1 &lt; 2 ");
 });
