@@ -2,6 +2,7 @@ import { billing, episodes, firstCheck } from "./against-release.ts";
 import { billed } from "./billed.ts";
 import { chosenParts } from "./measure.ts";
 import { newWorlds } from "./new-worlds.ts";
+import { presets } from "./presets.ts";
 import { scale, scaleOnWorkerd } from "./scale.ts";
 import { heap, launches } from "./start-up.ts";
 import { throughput } from "./throughput.ts";
@@ -13,6 +14,7 @@ const parts = chosenParts({
   firstCheck,
   scale,
   scaleOnWorkerd,
+  presets,
   billing,
   episodes,
   heap,
