@@ -1,4 +1,4 @@
-/** @import { Api, Apis } from "./shapes.js" */
+/** @import { Api, Apis, Send } from "./shapes.js" */
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -36,7 +36,7 @@ function encode(service, body) {
 
 /**
  * @param {NodeJS.ProcessEnv} env
- * @param {typeof fetch} send
+ * @param {Send} send
  * @returns {Apis}
  */
 export function connect(env, send) {

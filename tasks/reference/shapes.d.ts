@@ -73,3 +73,9 @@ export interface PurchaseUnit {
   items: { name: string; quantity: string; unit_amount: { currency_code: string; value: string } }[];
   payments: { captures: Made[]; authorizations: Made[] };
 }
+
+/** The part of `fetch` that the agent uses. */
+export type Send = (
+  url: string,
+  request: { method: string; headers: Record<string, string>; body?: string },
+) => Promise<Pick<Response, "ok" | "status" | "text"> & { headers: Pick<Headers, "get"> }>;
