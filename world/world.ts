@@ -87,6 +87,7 @@ export class World {
     tx: Transaction,
     service: string,
     { concealDecoded: conceal, reveal } = this.session.handles(service),
+    callNumber = 0,
   ): Context {
     const now = this.now(tx);
     return {
@@ -101,7 +102,7 @@ export class World {
       strict: this.settings.auth === "strict",
       onUnsupported: this.settings.unsupported,
       settings: own(this.settings.settings ?? {}, service) ?? NO_SETTINGS,
-      callNumber: 0,
+      callNumber,
       crypto: this.host.crypto,
       zlib: this.host.zlib,
       reveal,
@@ -112,10 +113,10 @@ export class World {
   }
 
   /** Ties go to the service first by name, not to the one that was loaded first. */
-  #earliestJob(source: Readable): { job?: DueJob; service: string } {
+  #earliestJob(tx: Transaction): { job?: DueJob; service: string } {
     let earliest: { job?: DueJob; service: string } = { service: "" };
     for (const service of [...this.simulators.keys()].sort()) {
-      const job = nextJob(source, servicePrefix(service));
+      const job = nextJob(tx, servicePrefix(service));
       if (job && (!earliest.job || job.at < earliest.job.at)) earliest = { job, service };
     }
     return earliest;

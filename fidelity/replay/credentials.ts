@@ -5,7 +5,7 @@ import type { Received, Sent } from "../traffic.ts";
 
 /** Puts this world's credentials where a session's journal redacted its own. */
 export class Credentials {
-  readonly #fields: string[];
+  readonly #fields: readonly string[];
   readonly #answered = new Map<string, string>();
 
   constructor(

@@ -16,6 +16,7 @@ const MAX_FIELDS = 10_000;
 const BRACKETED = /^([^[\]]+)((?:\[[^[\]]*\])*)$/;
 
 function decodePart(part: string): string {
+  if (!part.includes("%") && !part.includes("+")) return part;
   try {
     return decodeURIComponent(part.replaceAll("+", " "));
   } catch {
@@ -24,6 +25,7 @@ function decodePart(part: string): string {
 }
 
 function pathOf(name: string): string[] {
+  if (!name.includes("[")) return [name];
   const [, head, brackets] = BRACKETED.exec(name) ?? [];
   if (head === undefined) return [name];
   const path = brackets ? [head, ...brackets.slice(1, -1).split("][")] : [head];

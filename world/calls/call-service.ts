@@ -47,7 +47,7 @@ export async function whenReady<T>(session: Session, service: Service, work: () 
 export async function callService(session: Session, call: ServiceCall): Promise<EdgeReply> {
   const { world, host } = session;
   const { service, message } = call;
-  if (!call.source) await session.beforeCall?.();
+  if (!call.source && session.beforeCall) await session.beforeCall();
   const simulator = await session.use(service);
   const handles = handlesFor(session, simulator, call);
   let result = await whenReady(session, simulator.service, () =>

@@ -10,7 +10,7 @@ import { exceedsBytes, fromUtf8, utf8 } from "../util/bytes.ts";
 import { messageOf } from "../util/json.ts";
 import { unknownName } from "../util/names.ts";
 import type { World } from "../world.ts";
-import { CALL_COUNT, journal, nextCallNumber } from "./journal.ts";
+import { comingCallNumber, journal, nextCallNumber } from "./journal.ts";
 import { secretsOf } from "./redact.ts";
 
 /** A call that cannot be answered until something has been sent. */
@@ -19,22 +19,25 @@ export interface PendingCall {
   finish(outcome: OutboundResult): EdgeReply | PendingCall;
 }
 
+/** A longer body may be a file, which is decoded only if it is asked for. */
+const SHORT_BODY_BYTES = 4096;
+
 export function toRequest(message: Message, service: Service, handles?: Handles): ApiRequest {
-  const conceal = (text: string): string => handles?.conceal(text) ?? text;
-  let text: string | undefined;
-  return {
+  const conceal = handles?.conceal ?? String;
+  const { body } = message;
+  const request = {
     method: message.method,
     path: conceal(service.normalizePath?.(message.path) ?? message.path),
     originalPath: conceal(message.path),
     query: conceal(message.query),
     headers: handles?.concealHeaders(message.headers) ?? message.headers,
-    body: message.body,
+    body,
     pathParams: {},
-    get text(): string {
-      text ??= conceal(fromUtf8(message.body));
-      return text;
-    },
+    text: body.length === 0 || body.length > SHORT_BODY_BYTES ? "" : conceal(fromUtf8(body)),
   };
+  if (body.length <= SHORT_BODY_BYTES) return request;
+  let text: string | undefined;
+  return Object.defineProperty(request, "text", { get: () => (text ??= conceal(fromUtf8(body))) });
 }
 
 const headerSafe = (text: string): string => text.slice(0, 200).replace(/[^\x20-\x7e]/g, "?");
@@ -89,10 +92,8 @@ export class Call {
   }
 
   #transact<T>(work: (context: Context) => T): T {
-    return this.world.transact((tx) => {
-      const context = this.world.context(tx, this.simulator.profile.name, this.handles);
-      return work({ ...context, callNumber: Number(tx.get(CALL_COUNT) ?? 0) + 1 });
-    });
+    const { world, simulator, handles } = this;
+    return world.transact((tx) => work(world.context(tx, simulator.profile.name, handles, comingCallNumber(tx))));
   }
 
   #dispatch(context: Context): Reply | DeferredReply {
@@ -146,7 +147,8 @@ export class Call {
     });
     tick(this.world, context);
     const usual = this.#service.usualHeaders?.(this.#request, context.wallTime);
-    const headers = { ...usual, ...this.handles.revealHeaders(answer.headers) };
+    const revealed = this.handles.revealHeaders(answer.headers);
+    const headers = usual ? { ...usual, ...revealed } : revealed;
     if (operation !== undefined) headers["worldlet-operation"] = headerSafe(operation);
     if (plan.hits.length > 0) headers["worldlet-fault"] = plan.hits.map(({ id }) => id).join(", ");
     return {
@@ -172,10 +174,7 @@ export function runAction(
     actions.find((candidate) => candidate.name === name) ??
     refuse(404, unknownName(`${simulator.profile.name} action`, name, names));
   return world.transact((tx) => {
-    const context = {
-      ...world.context(tx, simulator.profile.name, handles),
-      callNumber: Number(tx.get(CALL_COUNT) ?? 0) + 1,
-    };
+    const context = world.context(tx, simulator.profile.name, handles, comingCallNumber(tx));
     const reply = json(tx.attempt(() => action.run(context, params)) ?? {});
     // An action that only reads, as a test's wait for mail does over and over, leaves no trace.
     if (tx.writes().length === 0) return String(reply.body);

@@ -41,6 +41,7 @@ export interface JournalEntry {
 
 export const CALL_COUNT = `${CALLS.slice(0, -1)}#`;
 export const callKey = (id: number): string => CALLS + sortable(id);
+export const comingCallNumber = (tx: Transaction): number => Number(tx.get(CALL_COUNT) ?? 0) + 1;
 export const nextCallNumber = (tx: Transaction): number => tx.count(CALL_COUNT);
 
 const TRANSPORT_HEADER = /^(host|connection|content-length|accept-encoding|cf-|mf-|sec-|x-forwarded-|x-real-ip)/;
@@ -59,7 +60,8 @@ export const isCutShort = (body: string): boolean => /\[\d+ more (bytes|characte
 
 /** `text` is asked for only if the body is small enough to keep whole. */
 function keptBody(context: Context, headers: HeaderMap, body: Chunk, text: () => string): string {
-  if (body.length > 0 && BINARY.test(mediaType(headers))) return `[${body.length} bytes]`;
+  if (body.length === 0) return "";
+  if (BINARY.test(mediaType(headers))) return `[${body.length} bytes]`;
   const limit = LIMITS.journalBodyBytes;
   if (!exceedsBytes(body, limit)) return text();
   const bytes = typeof body === "string" ? utf8(body) : body;
@@ -68,6 +70,7 @@ function keptBody(context: Context, headers: HeaderMap, body: Chunk, text: () =>
 
 /** A record's net change in this transaction: one that was added and then changed is just added. */
 function netChanges(tx: Transaction): Change[] {
+  if (tx.effects.length === 0) return [];
   const changes = new Map<string, Change>();
   for (const effect of tx.effects) {
     if (effect.type !== "change") continue;
@@ -132,7 +135,7 @@ export function journal(context: Context, { source, operation, request, reply, f
     notes,
   };
   tx.write(callKey(callNumber), entry);
-  if (source !== "job") keepWrites(tx, callNumber);
+  if (source !== "job" && tx.effects.length > 0) keepWrites(tx, callNumber);
   const oldest = callNumber - LIMITS.journalEntries;
   if (oldest > 0) for (const key of [callKey(oldest), writesKey(oldest)]) tx.set(key, null);
 }

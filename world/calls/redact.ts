@@ -39,8 +39,12 @@ function patternsOf(field: string, isMultipart: boolean): RegExp[] {
   return patterns.map((pattern) => new RegExp(pattern, "g"));
 }
 
+const mentions = (text: string, field: string): boolean => text.includes(field.slice(field.indexOf(".") + 1));
+/** A name that has more than its brackets encoded. */
+const ENCODED_NAME = /(?:^|&)[^=&]*%(?!5[bd])/i;
+
 export function rewriteForm(form: string, fields: readonly string[], rewrite: Rewrite): string {
-  if (form === "") return form;
+  if (form === "" || !(ENCODED_NAME.test(form) || fields.some((field) => mentions(form, field)))) return form;
   return form.replace(/(?<=^|&)([^&=]+)=([^&]+)/g, (pair, name: string, value: string) => {
     const path = `.${decodeSegment(name).replaceAll("[", ".").replaceAll("]", "")}`;
     const field = fields.find((candidate) => path.endsWith(`.${candidate}`));
@@ -53,7 +57,7 @@ export function rewriteBody(headers: HeaderMap, body: string, fields: readonly s
   const isMultipart = mediaType(headers).startsWith("multipart/");
   if (!isMultipart && !/^\s*[[{]/.test(body)) return rewriteForm(body, fields, rewrite);
   let text = body;
-  for (const field of fields.filter((name) => body.includes(name.slice(name.indexOf(".") + 1)))) {
+  for (const field of fields.filter((name) => mentions(body, name))) {
     for (const pattern of patternsOf(field, isMultipart)) {
       text = text.replace(pattern, (_, lead: string, value: string) => lead + (value && rewrite(field, value)));
     }
@@ -64,11 +68,25 @@ export function rewriteBody(headers: HeaderMap, body: string, fields: readonly s
 export const secretsOf = ({ secrets, keyHeader }: { secrets?: Secrets; keyHeader?: string }): Secrets | undefined =>
   keyHeader ? { ...secrets, headers: [keyHeader, ...(secrets?.headers ?? [])] } : secrets;
 
-export const secretFields = (secrets: Secrets | undefined): string[] => [...SECRET_FIELDS, ...(secrets?.fields ?? [])];
+export const secretFields = (secrets: Secrets | undefined): readonly string[] =>
+  secrets?.fields ? [...SECRET_FIELDS, ...secrets.fields] : SECRET_FIELDS;
 
 interface Side {
   headers: HeaderMap;
   body: string;
+}
+
+/** Takes out secrets that were sent, where they come up again. */
+function repeatsOf(
+  sent: ReadonlySet<string>,
+  fields: readonly string[],
+): { inField: Rewrite; inText(text: string): string; inHeader(value: string): string } {
+  const distinctive = [...sent].filter((secret) => secret.length >= DISTINCTIVE_LENGTH).slice(0, 20);
+  const inField: Rewrite = (_, value) => (sent.has(value) ? REDACTED : value);
+  const inText = (text: string): string => distinctive.reduce((rest, one) => rest.replaceAll(one, REDACTED), text);
+  const inHeader = (value: string): string =>
+    inText(value.replace(/(?<=\?)[^#>]+/g, (linked) => rewriteForm(linked, fields, inField)));
+  return { inField, inText, inHeader };
 }
 
 /** Takes out the credentials that a request carried, from it and from an answer that repeats them. */
@@ -87,33 +105,33 @@ export function redact<Request extends Side & { query: string }, Response extend
     secrets?.values
       ? form.replace(/(?<==)[\w-]+(?=&|$)/g, (value) => (secrets.values?.test(value) ? take("", value) : value))
       : form;
-  const query = byLook(rewriteForm(request.query, fields, take));
-  const body = byLook(rewriteBody(request.headers, request.body, fields, take));
+  const query = request.query && byLook(rewriteForm(request.query, fields, take));
+  const body = request.body && byLook(rewriteBody(request.headers, request.body, fields, take));
   const inFields = sent.size > 0;
-  const isSecret = (name: string): boolean => SECRET_HEADER.test(name) || Boolean(secrets?.headers?.includes(name));
+  const headers = { ...request.headers };
+  const secretHeaders = Object.keys(headers).filter(
+    (name) => SECRET_HEADER.test(name) || secrets?.headers?.includes(name),
+  );
   // An error may quote the key that it refuses. A success may list a key's id, which its caller needs.
   if (response.status >= 400) {
-    const { credential = "", password = "" } = authorization(request.headers) ?? {};
+    const { credential = "", password = "" } = authorization(headers) ?? {};
     sent.add(credential).add(password);
-    for (const [name, value] of Object.entries(request.headers)) if (isSecret(name)) sent.add(value);
+    for (const name of secretHeaders) sent.add(String(headers[name]));
   }
-  const distinctive = [...sent].filter((secret) => secret.length >= DISTINCTIVE_LENGTH).slice(0, 20);
-  const scrub = (text: string): string => distinctive.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
-  const scrubHeaders = (headers: HeaderMap): HeaderMap =>
-    sent.size === 0
-      ? { ...headers }
-      : mapValues(headers, (value) =>
-          scrub(value.replace(/(?<=\?)[^#>]+/g, (linked) => rewriteForm(linked, fields, echo))),
-        );
-  const echo: Rewrite = (_, value) => (sent.has(value) ? REDACTED : value);
-
-  const headers = scrubHeaders(request.headers);
-  for (const name of Object.keys(headers)) if (isSecret(name)) headers[name] = REDACTED;
-  const answered = scrubHeaders(response.headers);
-  if (answered["set-cookie"]) answered["set-cookie"] = REDACTED;
-  const answer = inFields ? rewriteBody(response.headers, response.body, fields, echo) : response.body;
-  return {
-    request: { ...request, query, headers, body },
-    response: { ...response, headers: answered, body: scrub(answer) },
-  };
+  const kept = { request: { ...request, query, headers, body }, response };
+  if (sent.size > 0) {
+    const repeats = repeatsOf(sent, fields);
+    const answer = inFields ? rewriteBody(response.headers, response.body, fields, repeats.inField) : response.body;
+    kept.request.headers = mapValues(headers, repeats.inHeader);
+    kept.response = {
+      ...response,
+      headers: mapValues(response.headers, repeats.inHeader),
+      body: repeats.inText(answer),
+    };
+  }
+  for (const name of secretHeaders) kept.request.headers[name] = REDACTED;
+  if (response.headers["set-cookie"]) {
+    kept.response = { ...kept.response, headers: { ...kept.response.headers, "set-cookie": REDACTED } };
+  }
+  return kept;
 }

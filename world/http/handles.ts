@@ -89,9 +89,9 @@ export class Handles {
 /** Basic credentials are encoded again only if they change, since a webhook's may be any text after "Basic". */
 function swapInHeaders(headers: HeaderMap, swap: (text: string) => string): HeaderMap {
   const swapped = mapValues(headers, swap);
-  const basic = authorization(headers);
-  const pair = basic?.scheme === "basic" ? `${basic.credential}:${basic.password}` : "";
-  if (swap(pair) !== pair) swapped.authorization = `Basic ${toBase64(swap(pair))}`;
+  const basic = /^\s*basic /i.test(headers.authorization ?? "") && authorization(headers);
+  const pair = basic && `${basic.credential}:${basic.password}`;
+  if (pair && swap(pair) !== pair) swapped.authorization = `Basic ${toBase64(swap(pair))}`;
   return swapped;
 }
 

@@ -23,7 +23,7 @@ const PLACEHOLDER = /\{[^}]*\}/g;
 /** A route's identity: two routes that differ only in their placeholders' names are the same. */
 export const routeKey = ({ method, path }: Route): string => `${method} ${path.replace(PLACEHOLDER, "{}")}`;
 
-const segmentsOf = (path: string): string[] => path.replace(/\/$/, "").split("/").slice(1);
+const segmentsOf = (path: string): string[] => (path.endsWith("/") ? path.slice(0, -1) : path).split("/").slice(1);
 
 export function decodeSegment(segment: string): string {
   if (!segment.includes("%")) return segment;
@@ -47,6 +47,36 @@ function capture(texts: string[], segment: string): string[] | undefined {
     remaining = remaining.slice(at + text.length);
   }
   return remaining === "" ? undefined : [...values, remaining];
+}
+
+/** Matches the segments from `at` on. `values` are those of the placeholders before them. */
+function search<R>(
+  node: Node<R>,
+  method: string,
+  segments: string[],
+  at: number,
+  values: string[],
+): Match<R> | undefined {
+  const segment = segments[at];
+  if (segment === undefined) {
+    const found = node.routes.get(method);
+    const pathParams: Record<string, string> = {};
+    found?.names.forEach((name, index) => {
+      pathParams[name] = values[index] ?? "";
+    });
+    return found && { route: found.route, pathParams };
+  }
+  const literal = node.literals.get(segment);
+  let match = literal && search(literal, method, segments, at + 1, values);
+  for (const { key, texts, node: child } of node.patterns) {
+    if (match) return match;
+    const captured = key === "{}" && segment !== "" ? [segment] : capture(texts, segment);
+    if (captured) match = search(child, method, segments, at + 1, values.concat(captured));
+  }
+  for (let end = at + 1; !match && node.rest && end <= segments.length; end++) {
+    match = search(node.rest, method, segments, end, [...values, segments.slice(at, end).join("/")]);
+  }
+  return match;
 }
 
 /** Literal segments win over placeholders, and the first of two equal routes wins. A trailing slash is ignored. */
@@ -81,26 +111,8 @@ export class Router<R extends Route> {
   }
 
   match(method: string, path: string): Match<R> | undefined {
-    const segments = segmentsOf(path).map(decodeSegment);
-    const search = (node: Node<R>, at: number, values: string[]): Match<R> | undefined => {
-      const segment = segments[at];
-      if (segment === undefined) {
-        const found = node.routes.get(method);
-        if (!found) return undefined;
-        return { route: found.route, pathParams: Object.fromEntries(found.names.map((n, i) => [n, values[i] ?? ""])) };
-      }
-      const literal = node.literals.get(segment);
-      let match = literal && search(literal, at + 1, values);
-      for (const { texts, node: child } of node.patterns) {
-        const captured = match ? undefined : capture(texts, segment);
-        if (captured) match = search(child, at + 1, [...values, ...captured]);
-      }
-      for (let end = at + 1; !match && node.rest && end <= segments.length; end++) {
-        match = search(node.rest, end, [...values, segments.slice(at, end).join("/")]);
-      }
-      return match;
-    };
-    return segments.length > 256 ? undefined : search(this.#root, 0, []);
+    const segments = path.includes("%") ? segmentsOf(path).map(decodeSegment) : segmentsOf(path);
+    return segments.length > 256 ? undefined : search(this.#root, method, segments, 0, []);
   }
 
   methodsAt(path: string): string[] {

@@ -102,6 +102,7 @@ export class Collection<T extends { id: Id }, IndexName extends string = never> 
   readonly bookkeeping: readonly string[];
   readonly #indexes: Map<string, Index<T>>;
   #lastPrefixes: Prefixes | undefined;
+  #lastWritten: { key: string; stored: string; listKeys: string[] } | undefined;
   #lastRead: { stored: string; record: T } | undefined;
 
   constructor(
@@ -170,6 +171,13 @@ export class Collection<T extends { id: Id }, IndexName extends string = never> 
     return this.#listKeys(context, decodeStored<T>(jsonOf(stored)), serialOf(stored));
   }
 
+  /** A record is often written twice in a row, and need not be parsed in between. */
+  #listedAs(context: Context, key: string, stored: string): string[] {
+    const last = this.#lastWritten;
+    if (last?.stored === stored && last.key === key) return last.listKeys;
+    return this.#listKeys(context, this.#shared(stored), serialOf(stored));
+  }
+
   #report({ tx, service, partition }: Context, id: Id, change: Change["change"], key: string, before?: string): void {
     const { kind, name: collection, options } = this;
     if (!options.incidental)
@@ -192,10 +200,14 @@ export class Collection<T extends { id: Id }, IndexName extends string = never> 
     return stored === undefined ? undefined : decodeStored<T>(jsonOf(stored));
   }
 
-  /** For a record that every call reads, such as settings: the same object for as long as it is unchanged. */
-  view(context: Context, id: Id): Readonly<T> | undefined {
+  /** For a record that is only looked at: the same object for as long as it is unchanged. Never change or keep a part of it. */
+  view(context: Context, id: Id | null | undefined): Readonly<T> | undefined {
+    if (id === null || id === undefined) return undefined;
     const stored = context.tx.get(this.#key(context, id));
-    if (stored === undefined) return undefined;
+    return stored === undefined ? undefined : this.#shared(stored);
+  }
+
+  #shared(stored: string): T {
     if (this.#lastRead?.stored !== stored) this.#lastRead = { stored, record: decodeStored<T>(jsonOf(stored)) };
     return this.#lastRead.record;
   }
@@ -207,13 +219,11 @@ export class Collection<T extends { id: Id }, IndexName extends string = never> 
     return record;
   }
 
-  #relist(context: Context, record: T, serial: number, stored: string | undefined): void {
-    const id = keyPart(String(record.id));
-    const keys = this.#listKeys(context, record, serial);
-    const earlier = stored === undefined ? [] : this.listKeys(context, stored);
+  #relist(context: Context, id: Id, keys: string[], earlier: string[]): void {
     if (keys.length === earlier.length && keys.every((key, at) => key === earlier[at])) return;
     const stale = new Set(earlier);
-    for (const key of stale.size === 0 ? keys : new Set(keys)) if (!stale.delete(key)) context.tx.set(key, id);
+    const value = keyPart(String(id));
+    for (const key of stale.size === 0 ? keys : new Set(keys)) if (!stale.delete(key)) context.tx.set(key, value);
     for (const key of stale) context.tx.set(key, null);
   }
 
@@ -231,8 +241,15 @@ export class Collection<T extends { id: Id }, IndexName extends string = never> 
       throw new LimitExceeded(`A session may hold ${LIMITS.recordsPerCollection} ${this.name} at most.`);
     }
     const serial = stored === undefined ? tx.count(this.#prefixesFor(context).serial) : serialOf(stored);
-    this.#relist(context, record, serial, stored);
-    tx.set(key, `${serial} ${text}`);
+    const written = { key, stored: `${serial} ${text}`, listKeys: this.#listKeys(context, record, serial) };
+    this.#relist(
+      context,
+      record.id,
+      written.listKeys,
+      stored === undefined ? [] : this.#listedAs(context, key, stored),
+    );
+    tx.set(key, written.stored);
+    this.#lastWritten = written;
     this.#report(context, record.id, stored === undefined ? "added" : "changed", key, stored);
     return record;
   }

@@ -1,5 +1,6 @@
 import { type Context, nextNumber } from "../context.ts";
 import { first, keyPart, type Readable, sortable, under } from "../store/store.ts";
+import type { Transaction } from "../store/transaction.ts";
 import { decodeStored } from "../util/json.ts";
 
 export interface StoredJob {
@@ -32,8 +33,10 @@ export class Job {
   schedule(context: Context, subject: string, at: number, timeline = WORLD_TIMELINE): void {
     this.cancel(context, subject);
     const job: StoredJob = { name: this.name, subject, at: Math.max(at, context.now), partition: context.partition };
-    const key = queuePrefix(context.prefix, timeline) + sortable(job.at) + sortable(nextNumber(context, "#jobs"));
+    const queue = queuePrefix(context.prefix, timeline);
+    const key = queue + sortable(job.at) + sortable(nextNumber(context, "#jobs"));
     context.tx.jobsChanged = true;
+    if (key < (context.tx.emptyUntil.get(queue) ?? "")) context.tx.emptyUntil.delete(queue);
     context.tx.write(key, job);
     context.tx.set(jobPointerKey(context.prefix, job), key);
   }
@@ -48,8 +51,9 @@ export class Job {
   }
 }
 
-export function nextJob(source: Readable, prefix: string, timeline = WORLD_TIMELINE): DueJob | undefined {
-  const entry = first(source, under(queuePrefix(prefix, timeline)));
+export function nextJob(tx: Transaction, prefix: string, timeline = WORLD_TIMELINE): DueJob | undefined {
+  const queue = queuePrefix(prefix, timeline);
+  const entry = first(tx, { ...under(queue), from: tx.emptyUntil.get(queue) ?? queue });
   return entry && { ...decodeStored<StoredJob>(entry[1]), key: entry[0] };
 }
 
@@ -60,7 +64,9 @@ export function lastJobBy(source: Readable, prefix: string, instant: number): St
   return entry && decodeStored<StoredJob>(entry[1]);
 }
 
+/** Takes the first job off its queue. */
 export function dequeue({ tx, prefix }: Context, job: DueJob): void {
+  tx.emptyUntil.set(job.key.slice(0, job.key.lastIndexOf("/") + 1), `${job.key} `);
   tx.jobsChanged = true;
   tx.set(job.key, null);
   tx.set(jobPointerKey(prefix, job), null);

@@ -4,6 +4,7 @@ import { refuseField } from "../http/problem.ts";
 import { LIMITS } from "../limits.ts";
 import type { SavedPreset } from "../presets/saved.ts";
 import { givenSettings } from "../services/settings.ts";
+import { randomBytes } from "../util/bytes.ts";
 import { DAY, duration, instant, iso, MINUTE, SECOND } from "../util/time.ts";
 import { company } from "./company.ts";
 
@@ -138,7 +139,7 @@ export const worldSettings = z.object({
 export type WorldSettings = z.output<typeof worldSettings>;
 
 /** 48 bits, so that no two sessions that share an app's database draw the same ids. */
-const randomSeed = (): number => crypto.getRandomValues(new Uint8Array(6)).reduce((sum, byte) => sum * 256 + byte);
+const randomSeed = (): number => randomBytes(6).reduce((sum, byte) => sum * 256 + byte);
 
 /** Whoever sets a start or a tick wants times that repeat, so either implies the manual clock. */
 export function clockWithDefaults({ mode, start, tick }: SessionOptions["clock"]): {

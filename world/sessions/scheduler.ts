@@ -12,6 +12,13 @@ export class Scheduler {
 
   constructor(private readonly session: Session) {}
 
+  /** Whether `catchUp` would find nothing to do. */
+  get isCaughtUp(): boolean {
+    const { meta, world } = this.session;
+    for (const name in meta.presets) if (!world.simulators.has(name)) return false;
+    return world.nextJobAt() > world.now();
+  }
+
   /** Runs the jobs that are due, of every service that the session has ever used. */
   async catchUp(): Promise<void> {
     const { meta, world, services } = this.session;

@@ -67,6 +67,8 @@ export class Session {
 
   /** A service, loaded, with every job that is due run. */
   async use(service: string): Promise<Simulator> {
+    const loaded = this.world.simulators.get(service);
+    if (loaded && this.scheduler.isCaughtUp) return loaded;
     const simulator = await this.services.load(service);
     await this.scheduler.catchUp();
     return this.world.simulators.get(service) === simulator ? simulator : this.use(service);

@@ -33,6 +33,8 @@ export class Transaction implements Readable {
   readonly effects: Effect[] = [];
   /** Whether a job was queued or taken off a queue, even if that was undone. */
   jobsChanged = false;
+  /** For a queue of jobs, a key before which it holds none, so that a read need not pass all those that have run. */
+  readonly emptyUntil = new Map<string, string>();
   readonly #writes = new SortedMap();
   #undo: [key: string, earlier: string | null | undefined][] | undefined;
 
@@ -109,6 +111,7 @@ export class Transaction implements Readable {
       this.#undo = outer;
       if (!kept) {
         this.effects.length = effectsBefore;
+        this.emptyUntil.clear();
         for (const [key, earlier] of undo.splice(writesBefore).reverse()) {
           if (earlier === undefined) this.#writes.delete(key);
           else this.#writes.set(key, earlier);

@@ -90,4 +90,14 @@ export function exceedsBytes(data: string | Uint8Array, limit: number): boolean 
   return typeof data === "string" && data.length * 3 > limit && utf8(data).length > limit;
 }
 
-export const randomToken = (prefix: string): string => prefix + toBase64Url(crypto.getRandomValues(new Uint8Array(32)));
+let entropy = new Uint8Array();
+
+/** Secure random bytes, 2,048 at most. The system is asked for many at once, since each asking has a cost. */
+export function randomBytes(count: number): Uint8Array {
+  if (entropy.length < count) entropy = crypto.getRandomValues(new Uint8Array(2048));
+  const bytes = entropy.subarray(0, count);
+  entropy = entropy.subarray(count);
+  return bytes;
+}
+
+export const randomToken = (prefix: string): string => prefix + toBase64Url(randomBytes(32));

@@ -12,8 +12,22 @@ export const DAY = 24 * HOUR;
 const UNITS: Record<string, number> = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY, "": SECOND };
 export const LAST_INSTANT = Date.UTC(9999, 0, 1);
 
+let latestDay = { start: 0, text: "1970-01-01T" };
+const padded = (number: number, digits = 2): string => String(Math.floor(number)).padStart(digits, "0");
+
 /** An instant in milliseconds, as ISO 8601 text. */
-export const iso = (instant: number): string => new Date(instant).toISOString();
+export function iso(instant: number): string {
+  const sinceMidnight = instant - latestDay.start;
+  // `toISOString` takes as long as encoding a record, so it runs once for each day in a row.
+  if (!Number.isInteger(instant) || sinceMidnight < 0 || sinceMidnight >= DAY) {
+    const text = new Date(instant).toISOString();
+    if (Number.isInteger(instant)) latestDay = { start: Math.floor(instant / DAY) * DAY, text: text.slice(0, -13) };
+    return text;
+  }
+  const time = `${padded(sinceMidnight / HOUR)}:${padded((sinceMidnight / MINUTE) % 60)}:${padded((sinceMidnight / SECOND) % 60)}`;
+  return `${latestDay.text}${time}.${padded(sinceMidnight % SECOND, 3)}Z`;
+}
+
 /** An instant in milliseconds, as whole seconds. */
 export const unixSeconds = (instant: number): number => Math.floor(instant / SECOND);
 
