@@ -190,6 +190,9 @@ const CHANGES: VersionChange[] = [
   },
 ];
 
+/** Whether any object had another shape in the caller's API version. */
+export const isReshaped = (context: StripeContext): boolean => predates(context, CHANGES[0]?.version ?? "");
+
 /** Turns an object into what it was in the caller's API version. */
 export function reshape(context: StripeContext, fields: Fields): void {
   for (const { version, object, added = [], before } of CHANGES) {

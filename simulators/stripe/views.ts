@@ -1,4 +1,4 @@
-import { isRecord, own, valueAt } from "../../world/index.ts";
+import { isRecord, valueAt } from "../../world/index.ts";
 import type { StripeContext } from "./api/context.ts";
 import type { ApiObject, Resource } from "./api/resource.ts";
 import { type Sublist, sublist } from "./objects.ts";
@@ -101,10 +101,6 @@ const LIVE: Record<string, (context: StripeContext, id: string, fields: Fields) 
   file: (context, id) => ({ links: newest(context, fileLinks, ["file", id], `/v1/file_links?file=${id}`) }),
 };
 
-export function refresh(context: StripeContext, fields: Fields): void {
-  Object.assign(fields, own(LIVE, String(fields.object))?.(context, String(fields.id), fields));
-}
-
 /** Fields that follow from an object's others. Most are ones that Stripe sends and its SDK does not declare. */
 const DERIVED: Record<string, (fields: Fields) => Fields> = {
   card: () => ({ email: null, phone: null, wallet: null }),
@@ -129,10 +125,6 @@ const DERIVED: Record<string, (fields: Fields) => Fields> = {
   },
 };
 
-export function addDerived(fields: Fields): void {
-  Object.assign(fields, own(DERIVED, String(fields.object))?.(fields));
-}
-
 /** Hashes that appear only when they are expanded within another, by type and then by the path to them. */
 const INCLUDABLE_WITHIN: Record<string, [parent: string, name: string]> = {
   "checkout.session": ["total_details", "breakdown"],
@@ -140,8 +132,23 @@ const INCLUDABLE_WITHIN: Record<string, [parent: string, name: string]> = {
   "tax.calculation": ["shipping_cost", "tax_breakdown"],
 };
 
-export function hideUnexpanded(fields: Fields, isExpanded: (parent: string, name: string) => boolean): void {
-  const [parent = "", name = ""] = own(INCLUDABLE_WITHIN, String(fields.object)) ?? [];
-  const within = fields[parent];
-  if (isRecord(within) && !isExpanded(parent, name)) fields[parent] = { ...within, [name]: undefined };
+/** All that showing an object of one type adds to its stored fields, or takes from them. */
+export interface View {
+  live: (typeof LIVE)[string] | undefined;
+  derived: (typeof DERIVED)[string] | undefined;
+  includable: [name: string, include: Include | "unsupported"][];
+  includableWithin: [parent: string, name: string] | undefined;
 }
+
+/** A type that is not here is shown as it is stored. */
+export const VIEWS = new Map(
+  Object.keys({ ...LIVE, ...DERIVED, ...INCLUDABLE, ...INCLUDABLE_WITHIN }).map((type): [string, View] => [
+    type,
+    {
+      live: LIVE[type],
+      derived: DERIVED[type],
+      includable: Object.entries(INCLUDABLE[type] ?? {}),
+      includableWithin: INCLUDABLE_WITHIN[type],
+    },
+  ]),
+);

@@ -27,6 +27,10 @@ const CHOICES = new Map(
   documented.choices.flatMap(({ values, parameters }) => parameters.split(" ").map((name) => [name, values] as const)),
 );
 
+const WITH_CHOICES = new Set(Array.from(CHOICES.keys(), (name) => name.slice(0, name.indexOf(":"))));
+
+export const hasDocumentedValues = (operation: string): boolean => WITH_CHOICES.has(operation);
+
 /** The values that Stripe's SDK allows for a parameter which the operation's schema takes as any text. */
 export function documentedValues(operation: string, path: string[]): string[] | undefined {
   return CHOICES.get(`${operation}:${path.filter((key) => !/^\d+$/.test(key)).join(".")}`)?.split(" ");

@@ -11,17 +11,25 @@ import { type ApiObject, type Deleted, type Resource, tombstones } from "./resou
 
 type Fields = Record<string, unknown>;
 
+const isSameList = (old: unknown, current: unknown): boolean =>
+  Array.isArray(old) &&
+  Array.isArray(current) &&
+  old.length === current.length &&
+  (old.length === 0 || JSON.stringify(old) === JSON.stringify(current));
+
 /** The old values of what changed. A hash gives only its changed keys, and a list gives all of itself. */
 function previousAttributes(before: Fields, after: Fields): Fields | undefined {
   let previous: Fields | undefined;
   function compare(name: string, old: unknown, current: unknown): void {
-    if (old === current) return;
-    const bothHashes = isRecord(old) && isRecord(current);
-    if (!bothHashes && JSON.stringify(old) === JSON.stringify(current)) return;
-    const replaced = bothHashes ? previousAttributes(old, current) : old;
-    if (replaced !== undefined) previous = { ...previous, [name]: replaced };
+    if (old === current || isSameList(old, current)) return;
+    const replaced = isRecord(old) && isRecord(current) ? previousAttributes(old, current) : old;
+    if (replaced === undefined) return;
+    previous ??= {};
+    previous[name] = replaced;
   }
-  for (const name in before) compare(name, before[name] ?? null, own(after, name) ?? null);
+  for (const name in before) {
+    if (before[name] !== after[name]) compare(name, before[name] ?? null, own(after, name) ?? null);
+  }
   for (const name in after) if (!Object.hasOwn(before, name)) compare(name, null, after[name] ?? null);
   return previous;
 }

@@ -12,11 +12,12 @@ import {
   nestFields,
   unsupported,
 } from "../../../world/index.ts";
-import { documentedValues, isDocumented } from "./documented.ts";
+import { documentedValues, hasDocumentedValues, isDocumented } from "./documented.ts";
 import { invalid, missingParam } from "./errors.ts";
 import { WORDED } from "./params.ts";
 
 export function formOf(request: ApiRequest): FormObject {
+  if (request.query === "" && request.body.length === 0 && !request.headers["content-type"]) return {};
   const type = mediaType(request.headers);
   if (type === "application/json" && request.body.length > 0) {
     invalid("Invalid request (check that your POST content type is application/x-www-form-urlencoded).");
@@ -110,7 +111,7 @@ export function checkParams<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const result = schema.safeParse(form);
   if (result.success) {
-    checkChoices(operation, form);
+    if (hasDocumentedValues(operation)) checkChoices(operation, form);
     return result.data;
   }
   const issues = result.error.issues.flatMap(flatten);

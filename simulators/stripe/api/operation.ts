@@ -7,6 +7,7 @@ import {
   derive,
   draw,
   type FormObject,
+  type HeaderMap,
   json,
   type Operation,
 } from "../../../world/index.ts";
@@ -86,13 +87,11 @@ export const { operation } = defineApi<StripeContext, object, FormObject>({
   renderError: (context, _, refusal) => presentError(context, refusal),
   finish(context, { request }, reply) {
     const key = request.headers["idempotency-key"];
-    const headers = {
-      "request-id": context.request?.id ?? requestIdOf(context, request),
-      ...(context.version && { "stripe-version": context.version }),
-      ...(context.partition && { "stripe-account": context.partition }),
-      ...(key && key.length <= 255 && { "idempotency-key": key }),
-    };
-    return { ...reply, headers: { ...reply.headers, ...headers } };
+    const headers: HeaderMap = { ...reply.headers, "request-id": context.request?.id ?? requestIdOf(context, request) };
+    if (context.version) headers["stripe-version"] = context.version;
+    if (context.partition) headers["stripe-account"] = context.partition;
+    if (key && key.length <= 255) headers["idempotency-key"] = key;
+    return { ...reply, headers };
   },
 });
 

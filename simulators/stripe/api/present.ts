@@ -1,8 +1,8 @@
 import { isRecord, own, type Refusal, type Reply, unsupported } from "../../../world/index.ts";
 import { paymentMethods } from "../records.ts";
 import { asAccount, PLATFORM_ID } from "../settings.ts";
-import { reshape } from "../versions.ts";
-import { addDerived, hideUnexpanded, INCLUDABLE, refresh } from "../views.ts";
+import { isReshaped, reshape } from "../versions.ts";
+import { INCLUDABLE, VIEWS } from "../views.ts";
 import type { StripeContext } from "./context.ts";
 import { invalid, StripeError } from "./errors.ts";
 import { forBrowser } from "./publishable.ts";
@@ -15,6 +15,7 @@ type Fields = Record<string, unknown>;
 const NONE: Expansions = new Map();
 
 export function expansionsOf(paths: string[] = []): Expansions {
+  if (paths.length === 0) return NONE;
   const root: Expansions = new Map();
   for (const path of paths) {
     const names = path.split(".");
@@ -110,14 +111,20 @@ function checkExpansions(context: StripeContext, fields: Fields, tree: Expansion
 const holdsObjects = (value: unknown): boolean => Array.isArray(value) || (isRecord(value) && "object" in value);
 
 function inShape(context: StripeContext, record: Fields, type: string, tree: Expansions, live: boolean): Fields {
+  const view = VIEWS.get(type);
+  if (!view && !isReshaped(context)) return record;
   const fields = { ...record };
-  if (live) refresh(context, fields);
-  addDerived(fields);
-  for (const [name, include] of Object.entries(own(INCLUDABLE, type) ?? {})) {
+  if (live && view?.live) Object.assign(fields, view.live(context, String(fields.id), fields));
+  if (view?.derived) Object.assign(fields, view.derived(fields));
+  for (const [name, include] of view?.includable ?? []) {
     if (tree.has(name) && include !== "unsupported") fields[name] = include(context, String(fields.id), fields[name]);
     else if (name in fields) fields[name] = undefined;
   }
-  hideUnexpanded(fields, (parent, name) => tree.get(parent)?.has(name) ?? false);
+  if (view?.includableWithin) {
+    const [parent, name] = view.includableWithin;
+    const within = fields[parent];
+    if (isRecord(within) && !tree.get(parent)?.has(name)) fields[parent] = { ...within, [name]: undefined };
+  }
   reshape(context, fields);
   return fields;
 }
@@ -137,12 +144,13 @@ export function present(context: StripeContext, value: unknown, tree = NONE, liv
   let fields = typeof type === "string" && !isStub(value) ? inShape(context, value, type, tree, live) : value;
   if (tree.size > 0) checkExpansions(context, fields, tree);
 
-  const whole = tree.size > 0 ? { ...fields } : fields;
+  const expands = tree.size > 0;
+  const whole = expands ? { ...fields } : fields;
   for (const name in whole) {
     const child = whole[name];
-    const below = tree.size > 0 ? tree.get(name) : undefined;
+    const below = expands ? tree.get(name) : undefined;
     let shown = child;
-    if (name[0] === "_") shown = undefined;
+    if (name.startsWith("_")) shown = undefined;
     else if (below && EXPANDABLE.has(name)) shown = presentField(context, whole, name, child, below);
     else if (child && typeof child === "object" && !isVerbatim(whole, name))
       shown = present(context, child, below, live);
