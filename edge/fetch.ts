@@ -14,9 +14,14 @@ export class Disconnect extends Error {
   }
 }
 
-export function fromRequest(request: Request, extras: Pick<EdgeRequest, "canUpgrade" | "soleSession">): EdgeRequest {
+export function headerMap(given: Headers): HeaderMap {
   const headers: HeaderMap = {};
-  for (const [name, value] of request.headers) if (name !== "__proto__") headers[name] = value;
+  for (const [name, value] of given) if (name !== "__proto__") headers[name] = value;
+  return headers;
+}
+
+export function fromRequest(request: Request, extras: Pick<EdgeRequest, "canUpgrade" | "soleSession">): EdgeRequest {
+  const headers = headerMap(request.headers);
   const { method } = request;
   return {
     method,

@@ -1,23 +1,14 @@
 import type { Session } from "../client/session.ts";
 import type { Fetch } from "../client/transport.ts";
 import { Worldlet } from "../client/worldlet.ts";
-import { serveEdge } from "../edge/edge.ts";
-import { Disconnect, fromRequest, toResponse } from "../edge/fetch.ts";
 import type { ServiceProfile } from "../world/services/service.ts";
 import type { SessionInput } from "../world/sessions/options.ts";
+import { inProcessFetch } from "./in-process-fetch.ts";
 import { MemoryHost, withBuiltIn } from "./memory-host.ts";
 import type { SimulatorSource } from "./simulator-folders.ts";
 
 /** Nothing listens here: only a world's own `fetch` reaches it. */
 const ORIGIN = "http://worldlet.localhost";
-
-function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-  });
-}
 
 /** Sessions in this process, reached through a `fetch` that opens no socket. */
 export class InProcessHost {
@@ -29,18 +20,7 @@ export class InProcessHost {
 
   /** It sends calls for the providers' real hosts to `soleSession()`. */
   fetcher(soleSession: () => string | undefined = () => undefined): Fetch {
-    return async (input, init) => {
-      const request = fromRequest(new Request(input, init), { canUpgrade: false, soleSession: soleSession() });
-      const signal = init?.signal ?? (input instanceof Request ? input.signal : undefined);
-      signal?.throwIfAborted();
-      try {
-        const response = serveEdge(this.#host.edge, request).then(toResponse);
-        return await (signal ? untilAborted(response, signal) : response);
-      } catch (error) {
-        if (!(error instanceof Disconnect)) throw error;
-        throw new TypeError("fetch failed", { cause: Object.assign(error, { code: "ECONNRESET" }) });
-      }
-    };
+    return inProcessFetch(this.#host.edge, soleSession);
   }
 
   client(soleSession?: () => string | undefined): Worldlet {

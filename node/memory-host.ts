@@ -13,6 +13,7 @@ import { createServer } from "../world/sessions/server.ts";
 import { toSessionId } from "../world/sessions/session-id.ts";
 import { type SessionPort, SessionServer } from "../world/sessions/session-server.ts";
 import { MemoryStore } from "../world/store/memory-store.ts";
+import { randomBytes } from "../world/util/bytes.ts";
 import { type BudgetedStore, MemoryBudget } from "./memory-budget.ts";
 import { quickJsBytes } from "./package-files.ts";
 import { presetCacheFor } from "./preset-cache.ts";
@@ -101,7 +102,7 @@ export class MemoryHost {
   }
 
   #newSession(): { id: string; port: SessionPort } {
-    const id = toSessionId(crypto.getRandomValues(new Uint8Array(32)));
+    const id = toSessionId(randomBytes(32));
     const store = this.#budget.newStore();
     const sockets = new Map<OpenSocket, string>();
     const tagged = (tag?: string): OpenSocket[] =>
