@@ -17,7 +17,7 @@ export { hostedPage, type PageHandler } from "./api/hosted-page.ts";
 export { Html, html, isWebUrl, page, problemPage } from "./api/html.ts";
 export { idempotencyStore } from "./api/idempotency.ts";
 export { jsonBody, jsonOr, queryOf } from "./api/input.ts";
-export { type Listing, listing } from "./api/listing.ts";
+export { type Listing, listing, type Ordered, orderedByKey } from "./api/listing.ts";
 export { decodeMultipart, type Part } from "./api/multipart.ts";
 export type { CursorFormat, PageOf, PageRequest } from "./api/pagers.ts";
 export { opaqueCursors, pageByCursor, pageById, pageByNumber } from "./api/pagers.ts";

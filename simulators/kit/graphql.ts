@@ -17,7 +17,6 @@ import {
   visit,
 } from "graphql";
 import { z } from "zod";
-import { fromBase64, fromUtf8, toBase64 } from "../../world/index.ts";
 
 const GRAPHQL_LIMITS = {
   tokens: 20_000,
@@ -131,46 +130,4 @@ export function executeGraphql(
     },
   });
   return resolved > GRAPHQL_LIMITS.resolvedFields ? { errors: [tooLarge] } : { data, errors };
-}
-
-export interface PageArgs {
-  first?: number | null;
-  last?: number | null;
-  after?: string | null;
-  before?: string | null;
-}
-
-/**
- * A Relay connection. A cursor holds its item's key and place, so a page follows on from the last even when items have
- * come or gone in between.
- */
-export function connection<T>(
-  items: readonly T[],
-  { first, last, after, before }: PageArgs,
-  view: (item: T) => unknown,
-  keyOf: (item: T) => unknown,
-  edgeOf?: (item: T) => object,
-): object {
-  if ((first ?? 0) < 0 || (last ?? 0) < 0) throw new GraphQLError("A page's size cannot be less than zero.");
-  const placeOf = (cursor: string, step: number): number => {
-    const [, place, key] = /^cursor:(\d+):(.*)$/s.exec(fromUtf8(fromBase64(cursor) ?? new Uint8Array())) ?? [];
-    if (place === undefined) throw new GraphQLError(`\`${cursor}\` does not appear to be a valid cursor.`);
-    const found = items.findIndex((item) => String(keyOf(item)) === key);
-    return found < 0 ? Number(place) : found + step;
-  };
-  let start = after ? placeOf(after, 1) : 0;
-  const end = Math.min(before ? placeOf(before, 0) : items.length, start + (first ?? items.length), items.length);
-  start = Math.max(start, end - (last ?? items.length));
-  const edges = items.slice(start, end).map((item, at) => ({
-    ...edgeOf?.(item),
-    node: () => view(item),
-    cursor: toBase64(`cursor:${start + at}:${keyOf(item)}`),
-  }));
-  const pageInfo = {
-    hasNextPage: end < items.length,
-    hasPreviousPage: start > 0,
-    startCursor: edges[0]?.cursor,
-    endCursor: edges.at(-1)?.cursor,
-  };
-  return { edges, nodes: () => edges.map(({ node }) => node()), pageInfo, totalCount: items.length };
 }

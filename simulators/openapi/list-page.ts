@@ -1,4 +1,4 @@
-import { note, SELF } from "../../world/index.ts";
+import { note, pageByNumber, SELF } from "../../world/index.ts";
 import { fieldsOf } from "../../world/util/json.ts";
 import { type Envelope, wrap } from "./api/envelope.ts";
 import { isLimitName, isPageName, listRequestOf, nextQuery, pageFacts, passesFilters } from "./api/lists.ts";
@@ -13,9 +13,13 @@ import type { Media } from "./spec.ts";
 type Entry = [id: string, fields: Fields, tie: string | undefined];
 type Filter = (entry: Entry) => boolean;
 
-function countOf(records: Records, isListed: Filter): number {
+function* listed(records: Records, isListed: Filter, after?: string): Iterable<Entry> {
+  for (const entry of records.scan(after)) if (isListed(entry)) yield entry;
+}
+
+function countOf(entries: Iterable<Entry>): number {
   let count = 0;
-  for (const entry of records.scan()) if (isListed(entry)) count++;
+  for (const _ of entries) count++;
   return count;
 }
 
@@ -47,13 +51,7 @@ export function listPage(
   const isListed: Filter = ([, record, tie]) =>
     (!parent || belongsTo(parent, record, tie)) &&
     passesFilters({ ...record, ...fieldsOf(record[holder]) }, wanted.filters);
-  const page: Entry[] = [];
-  let matches = 0;
-  for (const entry of records.scan(wanted.after)) {
-    if (!isListed(entry)) continue;
-    if (matches++ >= wanted.offset && page.length < wanted.limit) page.push(entry);
-    if (matches > wanted.offset + wanted.limit) break;
-  }
+  const { records: page, hasMore: more } = pageByNumber(listed(records, isListed, wanted.after), wanted);
   const items = page.map(([, record]) => conform(generator, record, list.schema) ?? record);
   if (list.keys.length === 0) return items;
 
@@ -62,11 +60,10 @@ export function listPage(
     request.query,
     detail.parameters.map(({ name }) => name),
     wanted,
-    ids.at(-1) ?? "",
+    ids.at(-1),
     firstPage,
   );
-  const total = parent || wanted.filters.size > 0 ? countOf(records, isListed) : records.count();
-  const more = matches > wanted.offset + wanted.limit;
+  const total = parent || wanted.filters.size > 0 ? countOf(listed(records, isListed)) : records.count();
   const facts = {
     url: request.path,
     ...pageFacts({ ids, more, total, nextUrl: `${SELF}${request.originalPath}?${query}` }, wanted, firstPage),

@@ -1,4 +1,4 @@
-import { isRecord, valueAt } from "../../world/index.ts";
+import { isRecord, pageByNumber, valueAt } from "../../world/index.ts";
 import type { StripeContext } from "./api/context.ts";
 import type { ApiObject, Resource } from "./api/resource.ts";
 import { type Sublist, sublist } from "./objects.ts";
@@ -35,7 +35,8 @@ export function newest<T extends ApiObject, Index extends string>(
 
 function firstPage(list: unknown): unknown {
   if (!isRecord(list) || !Array.isArray(list.data)) return list;
-  return { ...list, data: list.data.slice(0, 10), has_more: list.data.length > 10 };
+  const { records, hasMore } = pageByNumber(list.data, { limit: 10 });
+  return { ...list, data: records, has_more: hasMore };
 }
 
 const stored: Include = (_context, _id, value) => value;

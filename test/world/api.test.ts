@@ -15,6 +15,7 @@ import {
   json,
   listing,
   opaqueCursors,
+  orderedByKey,
   page,
   pageByCursor,
   pageById,
@@ -249,6 +250,22 @@ test("each pager walks exactly the records that a selection names, in both direc
     },
   );
   await fc.assert(agree, { seed: 1, numRuns: 40 });
+});
+
+test("a page between two cursors is the first or the last of the keys that lie between them", () => {
+  const key = fc.constantFrom(..."abcdefgh");
+  const cursor = fc.option(key, { nil: undefined });
+  const requests = fc.record({ limit: fc.nat(4), after: cursor, before: cursor, backwards: fc.boolean() });
+  const agree = fc.property(fc.uniqueArray(key), requests, (keys, request) => {
+    const { limit, after = "", before = "z", backwards } = request;
+    const between = keys.sort().filter((each) => after < each && each < before);
+    const ordered = orderedByKey(keys, String, (a, b) => a < b);
+    expect(pageByCursor(ordered, request)).toMatchObject({
+      records: backwards ? between.slice(Math.max(0, between.length - limit)) : between.slice(0, limit),
+      hasMore: between.length > limit,
+    });
+  });
+  fc.assert(agree, { seed: 1, numRuns: 300 });
 });
 
 test.each(["id", "cursor"])("the pager by %s refuses a mark that it did not give", async (by) => {

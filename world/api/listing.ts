@@ -2,10 +2,16 @@ import type { Context } from "../context.ts";
 import type { Collection, Id, Selection } from "../records/collection.ts";
 
 /** Records in an order, read as they are asked for. A position is a short word that marks a place among them. */
-export interface Listing<T> extends Iterable<T> {
+export interface Ordered<T> {
+  entries(after: string | undefined, backwards: boolean): Iterable<[position: string, record: T]>;
+  /** With this, a page may lie between two cursors. */
+  precedes?(position: string, other: string): boolean;
+}
+
+/** Records that can also be counted, and found by id. */
+export interface Listing<T> extends Ordered<T>, Iterable<T> {
   /** Counts them, which reads every record if there is a filter. */
   readonly length: number;
-  entries(after: string | undefined, backwards: boolean): Iterable<[position: string, record: T]>;
   positionOf(id: Id): string | undefined;
 }
 
@@ -29,6 +35,27 @@ export function listing<T extends { id: Id }, Index extends string>(
     entries: (after, backwards) =>
       collection.entries(context, { ...selection, after, reverse: Boolean(selection.reverse) !== backwards }),
     positionOf: (id) => collection.positionOf(context, id, collection.lookupFor(selection)?.[0]),
+  };
+}
+
+/** Items that are sorted by a key already. A position is a key, so a cursor outlasts its item. */
+export function orderedByKey<T>(
+  items: Iterable<T>,
+  keyOf: (item: T) => string,
+  precedes: (key: string, other: string) => boolean,
+): Ordered<T> {
+  return {
+    precedes,
+    *entries(after, backwards) {
+      const earlier: [string, T][] = [];
+      for (const item of items) {
+        const key = keyOf(item);
+        if (backwards && after !== undefined && !precedes(key, after)) break;
+        if (backwards) earlier.push([key, item]);
+        else if (after === undefined || precedes(after, key)) yield [key, item];
+      }
+      yield* earlier.reverse();
+    },
   };
 }
 

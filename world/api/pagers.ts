@@ -1,5 +1,5 @@
 import { fromBase64, fromUtf8, toBase64Url } from "../util/bytes.ts";
-import { asListing, type Listing } from "./listing.ts";
+import { asListing, type Listing, type Ordered } from "./listing.ts";
 
 /* Each pager takes a `listing` or an array, and reads only its page. The envelope around it is the provider's. */
 
@@ -11,11 +11,13 @@ export interface PageOf<T> {
   hasMore: boolean;
 }
 
-/** With `before`, the page is the one that ends there, and `after` is not used. */
+/** With `before`, the page is the one that ends there. `after` then counts only if the list has `precedes`. */
 export interface PageRequest {
   limit: number;
   after?: string | undefined;
   before?: string | undefined;
+  /** Whether the page is taken from the end, as with Relay's `last`. By default it is if there is a `before`. */
+  backwards?: boolean;
 }
 
 function take<T>(items: Iterable<T>, offset: number, limit: number): PageOf<T> {
@@ -29,14 +31,27 @@ function take<T>(items: Iterable<T>, offset: number, limit: number): PageOf<T> {
   return { records, hasMore: false };
 }
 
+/** Entries up to the far cursor, which is left out. */
+function* until<T>(entries: Iterable<[string, T]>, isShortOf: (position: string) => boolean): Iterable<[string, T]> {
+  for (const entry of entries) {
+    if (!isShortOf(entry[0])) return;
+    yield entry;
+  }
+}
+
 function pageFrom<T>(
-  source: Listing<T>,
-  { limit, after, before }: PageRequest,
+  source: Ordered<T>,
+  request: PageRequest,
   positionOf: (mark: string) => string,
 ): PageOf<T> & { first: string | undefined; last: string | undefined } {
-  const mark = before ?? after;
-  const backwards = before !== undefined;
-  const read = take(source.entries(mark === undefined ? undefined : positionOf(mark), backwards), 0, limit);
+  const { precedes } = source;
+  const { limit, backwards = request.before !== undefined } = request;
+  const after = request.after === undefined || (backwards && !precedes) ? undefined : positionOf(request.after);
+  const before = request.before === undefined ? undefined : positionOf(request.before);
+  const [near, far] = backwards ? [before, after] : [after, before];
+  let all = source.entries(near, backwards);
+  if (precedes && far !== undefined) all = until(all, (at) => (backwards ? precedes(far, at) : precedes(at, far)));
+  const read = take(all, 0, limit);
   const entries = backwards ? read.records.reverse() : read.records;
   const records = entries.map(([, record]) => record);
   return { records, hasMore: read.hasMore, first: entries[0]?.[0], last: entries.at(-1)?.[0] };
@@ -77,15 +92,17 @@ export function opaqueCursors(
 
 /** Pages by cursors. One is a position and not an id, so a caller may delete records as it reads them. */
 export function pageByCursor<T>(
-  source: Listing<T> | readonly T[],
+  source: Ordered<T> | readonly T[],
   request: PageRequest,
   cursors: CursorFormat = { encode: (position) => position, decode: (cursor) => cursor },
-): { records: T[]; next: string | undefined; previous: string | undefined } {
-  const { records, hasMore, first, last } = pageFrom(asListing(source), request, cursors.decode);
-  const [hasPrevious, hasNext] =
-    request.before === undefined ? [request.after !== undefined, hasMore] : [hasMore, true];
+): PageOf<T> & { next: string | undefined; previous: string | undefined } {
+  const { after, before, backwards = before !== undefined } = request;
+  const ordered = "slice" in source ? asListing(source) : source;
+  const { records, hasMore, first, last } = pageFrom(ordered, request, cursors.decode);
+  const [hasPrevious, hasNext] = backwards ? [hasMore, before !== undefined] : [after !== undefined, hasMore];
   return {
     records,
+    hasMore,
     next: hasNext && last !== undefined ? cursors.encode(last) : undefined,
     previous: hasPrevious && first !== undefined ? cursors.encode(first) : undefined,
   };

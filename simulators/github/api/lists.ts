@@ -1,8 +1,11 @@
 import {
+  type CursorFormat,
   fromBase64,
   fromUtf8,
   type HeaderMap,
   mapValues,
+  orderedByKey,
+  pageByCursor,
   pageByNumber,
   type Result,
   respond,
@@ -24,6 +27,8 @@ function linkTo({ request, query }: Call, changes: Record<string, number | strin
   for (const [name, value] of Object.entries(changes)) params.set(name, String(value));
   return `<${SELF}${request.originalPath}?${params}>; rel="${relation}"`;
 }
+
+const linkHeader = (links: string[]): HeaderMap => (links.length > 0 ? { link: links.join(", ") } : {});
 
 /** GitHub takes a page or a size that makes no sense for the default. */
 function positive({ query }: Call, name: string, fallback: number): number {
@@ -56,7 +61,7 @@ export function pageOf<T>(
   const link = Object.entries(relations).flatMap(([relation, to]) =>
     to ? [linkTo(context, { page: to }, relation)] : [],
   );
-  return { items, total, headers: link.length > 0 ? { link: link.join(", ") } : {} };
+  return { items, total, headers: linkHeader(link) };
 }
 
 /** One page, as a bare array or, with `key`, under that name beside the total. */
@@ -74,6 +79,13 @@ export function listOf<T, Scope extends Call>(
 
 const DEEPEST_OFFSET = 10_000;
 
+const cursors: CursorFormat = {
+  encode: (key) => toBase64(`cursor:v2:${key}`),
+  decode: (cursor) =>
+    /^cursor:v2:(.+)/.exec(fromUtf8(fromBase64(cursor) ?? new Uint8Array()))?.[1] ??
+    fail(422, `\`${cursor}\` does not appear to be a valid cursor.`),
+};
+
 /**
  * A page that follows on from a cursor, and has no link to a last one. `keyOf` gives the text by which the list is in
  * order, so that a cursor outlasts its item. A `page` without a cursor still counts from the start.
@@ -86,38 +98,26 @@ export function listByCursor<T, Scope extends Call>(
   view: (context: Scope, item: T) => unknown,
 ): Result {
   const { limit, page } = pagingOf(context);
-  const [after, before] = ["after", "before"].map((name) => {
-    const cursor = context.query.get(name);
-    if (!cursor) return undefined;
-    return (
-      /^cursor:v2:(.+)/.exec(fromUtf8(fromBase64(cursor) ?? new Uint8Array()))?.[1] ??
-      fail(422, `\`${cursor}\` does not appear to be a valid cursor.`)
-    );
-  });
+  const [after, before] = ["after", "before"].map((name) => context.query.get(name) || undefined);
   if (!after && !before && page * limit >= DEEPEST_OFFSET)
     fail(
       422,
       "Pagination with the page parameter is not supported for large datasets, please use cursor based pagination (after/before)",
     );
-  const precedes = (a: string, b: string): boolean => (direction === "asc" ? a < b : a > b);
-  const items: T[] = [];
-  let [skipped, hasMore] = [0, false];
-  for (const item of list) {
-    hasMore = before ? !precedes(keyOf(item), before) : items.length === limit;
-    if (hasMore) break;
-    if (after ? !precedes(after, keyOf(item)) : !before && skipped < (page - 1) * limit) skipped++;
-    else if (items.push(item) > limit && items.shift()) skipped++;
-  }
-  const linkFrom = (item: T | undefined, side: string, to: number, relation: string): string[] =>
-    item ? [linkTo(context, { [side]: toBase64(`cursor:v2:${keyOf(item)}`), page: to }, relation)] : [];
+  const ordered = orderedByKey(list, keyOf, (a, b) => (direction === "asc" ? a < b : a > b));
+  const { records, hasMore } =
+    after || before ? pageByCursor(ordered, { limit, after, before }, cursors) : pageByNumber(list, { limit, page });
+  const [head] = list;
+  const [top, first, last] = [head, records[0], records.at(-1)].map((item) => item && cursors.encode(keyOf(item)));
+  const hasNext = before ? pageByCursor(ordered, { limit: 0, after: last }, cursors).hasMore : hasMore;
   const link = [
-    ...(hasMore ? linkFrom(items.at(-1), "after", page + 1, "next") : []),
-    ...(skipped > 0 ? linkFrom(items[0], "before", Math.max(page - 1, 1), "prev") : []),
+    ...(last && hasNext ? [linkTo(context, { after: last, page: page + 1 }, "next")] : []),
+    ...(first && first !== top ? [linkTo(context, { before: first, page: Math.max(page - 1, 1) }, "prev")] : []),
   ];
   return respond(
     200,
-    items.map((item) => view(context, item)),
-    link.length > 0 ? { link: link.join(", ") } : {},
+    records.map((item) => view(context, item)),
+    linkHeader(link),
   );
 }
 
@@ -127,13 +127,16 @@ export function listSince<T extends { id: number }>(
   list: T[],
   view: (context: Call, item: T) => unknown,
 ): Result {
-  const later = list.filter(({ id }) => id > positive(context, "since", 0));
-  const items = later.slice(0, Math.min(positive(context, "per_page", 30), 100));
-  const since = later.length > items.length && items.at(-1)?.id;
+  const ordered = orderedByKey(
+    list,
+    ({ id }) => `${id}`,
+    (a, b) => Number(a) < Number(b),
+  );
+  const { records, next } = pageByCursor(ordered, { ...pagingOf(context), after: `${positive(context, "since", 0)}` });
   return respond(
     200,
-    items.map((item) => view(context, item)),
-    since ? { link: linkTo(context, { since }, "next") } : {},
+    records.map((item) => view(context, item)),
+    next ? { link: linkTo(context, { since: next }, "next") } : {},
   );
 }
 

@@ -1,16 +1,22 @@
-import { own, Unsupported, valueAt } from "../../../world/index.ts";
-import { connection, type PageArgs } from "../../kit/graphql.ts";
+import type * as GitHub from "@octokit/graphql-schema";
+import { GraphQLError } from "graphql";
+import { fromBase64, fromUtf8, own, pageByNumber, toBase64, Unsupported, valueAt } from "../../../world/index.ts";
 import { passes, sorted } from "../api/lists.ts";
 import { hasLabel, homeOf, passesFilters } from "../queries/issues.ts";
 import { type Issue, isPull, type Stamped } from "../records/index.ts";
-import { type Graph, stateOf, TypedError } from "./context.ts";
+import { type Fields, type Graph, stateOf, TypedError } from "./context.ts";
+
+export type PageArgs = Partial<Record<"first" | "last", number | null> & Record<"after" | "before", string | null>>;
+
+/** Every connection has the fields of this one. */
+export type Connection = Fields<GitHub.IssueConnection>;
 
 interface ListOptions<T> {
   /** What a cursor remembers of an item. By default, its `id` or `sha`. */
   keyOf?(item: T): unknown;
   /** Fields of an item's edge, and of the connection. */
-  edge?(item: T): object;
-  more?: object;
+  edge?(item: T): Record<string, unknown>;
+  more?: Record<string, unknown>;
 }
 
 /** What a connection's field gives. The resolver cuts the page that was asked for. */
@@ -21,18 +27,47 @@ export class Listed<T> {
     private readonly options: ListOptions<T> = {},
   ) {}
 
+  #keyOf(item: T): string {
+    return String(this.options.keyOf ? this.options.keyOf(item) : (valueAt(item, "id") ?? valueAt(item, "sha")));
+  }
+
+  /** A cursor holds its item's key and offset, so a page follows on from the last even if items have come or gone. */
+  #offsetOf(cursor: string, step: number): number {
+    const [, offset, key] = /^cursor:(\d+):(.*)$/s.exec(fromUtf8(fromBase64(cursor) ?? new Uint8Array())) ?? [];
+    if (offset === undefined) throw new GraphQLError(`\`${cursor}\` does not appear to be a valid cursor.`);
+    const found = this.items.findIndex((item) => this.#keyOf(item) === key);
+    return found < 0 ? Number(offset) : found + step;
+  }
+
   /** A page must be asked for, except to count. */
-  page(field: string, args: PageArgs): object {
-    const { keyOf = (item) => valueAt(item, "id") ?? valueAt(item, "sha"), edge, more } = this.options;
-    if (typeof (args.first ?? args.last) === "number")
-      return { ...connection(this.items, args, this.view, keyOf, edge), ...more };
+  page(field: string, { first, last, after, before }: PageArgs): Connection {
+    const { edge, more } = this.options;
+    const totalCount = this.items.length;
     const refuse = (): never => {
       throw new TypedError(
         "MISSING_PAGINATION_BOUNDARIES",
         `You must provide a \`first\` or \`last\` value to properly paginate the \`${field}\` connection.`,
       );
     };
-    return { totalCount: this.items.length, nodes: refuse, edges: refuse, pageInfo: refuse, ...more };
+    if (typeof (first ?? last) !== "number")
+      return { totalCount, nodes: refuse, edges: refuse, pageInfo: refuse, ...more };
+    if ((first ?? 0) < 0 || (last ?? 0) < 0) throw new GraphQLError("A page's size cannot be less than zero.");
+
+    const start = after ? this.#offsetOf(after, 1) : 0;
+    const end = Math.min(before ? this.#offsetOf(before, 0) : totalCount, start + (first ?? totalCount), totalCount);
+    const offset = Math.max(start, end - (last ?? totalCount));
+    const edges = pageByNumber(this.items, { offset, limit: Math.max(0, end - offset) }).records.map((item, at) => ({
+      ...edge?.(item),
+      node: () => this.view(item),
+      cursor: toBase64(`cursor:${offset + at}:${this.#keyOf(item)}`),
+    }));
+    const pageInfo = {
+      hasNextPage: end < totalCount,
+      hasPreviousPage: offset > 0,
+      startCursor: edges[0]?.cursor,
+      endCursor: edges.at(-1)?.cursor,
+    };
+    return { edges, nodes: () => edges.map(({ node }) => node()), pageInfo, totalCount, ...more };
   }
 }
 

@@ -11,11 +11,15 @@ type Field<T> = Scalar<NonNullable<T>> | null | undefined;
 /** Fields of one of GitHub's published types. Each is a value, or a function that is called only if it is selected. */
 export type Fields<T> = { [Name in keyof T]?: Field<T[Name]> | ((args: never) => Field<T[Name]>) };
 
+/** Whatever has a global id. */
+export type Node = Fields<GitHub.Node>;
+export type Thread = Fields<GitHub.Issue> | Fields<GitHub.PullRequest>;
+
 export interface Graph extends Call {
   /** Where web links begin. */
   web: string;
   /* Nodes lead to each other, so these are reached through here and not imported. */
-  threadNode(context: RepoGraph, issue: Issue): Fields<GitHub.Issue> | Fields<GitHub.PullRequest>;
+  threadNode(context: RepoGraph, issue: Issue): Thread;
   commitNode(context: RepoGraph, commit: Commit): Fields<GitHub.Commit>;
   repositoryNode(context: Graph, repo: Repository | undefined): Fields<GitHub.Repository> | undefined;
 }

@@ -6,8 +6,7 @@ import {
   isInputObjectType,
 } from "graphql";
 import { type Context, isRecord, sameJson, Unsupported, unsupported } from "../../../world/index.ts";
-import type { PageArgs } from "../../kit/graphql.ts";
-import { Listed } from "./connections.ts";
+import { Listed, type PageArgs } from "./connections.ts";
 
 /*
  * A node is a plain object, whose fields are values or functions of their arguments. A field that it lacks is not

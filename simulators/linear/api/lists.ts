@@ -1,5 +1,16 @@
 import { z } from "zod";
-import { fromBase64, fromUtf8, jsonOr, toBase64, Unsupported } from "../../../world/index.ts";
+import {
+  type CursorFormat,
+  decodeStored,
+  fromBase64,
+  fromUtf8,
+  jsonOr,
+  type Ordered,
+  orderedByKey,
+  pageByCursor,
+  toBase64,
+  Unsupported,
+} from "../../../world/index.ts";
 import type { Args, Entity, Listing, SortValue } from "../records/entity.ts";
 import type { Call } from "./call.ts";
 import { malformed } from "./errors.ts";
@@ -43,12 +54,15 @@ interface Edge {
   key: Key;
 }
 
-function keyIn(cursor: string | null | undefined, length: number): Key | undefined {
-  if (!cursor) return undefined;
-  const key = jsonOr(fromUtf8(fromBase64(cursor) ?? new Uint8Array()), () => undefined);
-  const { data } = keyShape.length(length).safeParse(key);
-  return data ?? malformed(`${JSON.stringify(cursor.slice(0, 100))} is not a cursor of this list.`);
-}
+/** A position is a key as JSON. */
+const cursorsOf = ({ length }: Criterion[]): CursorFormat => ({
+  encode: toBase64,
+  decode(cursor) {
+    const key = jsonOr(fromUtf8(fromBase64(cursor) ?? new Uint8Array()), () => undefined);
+    const { data } = keyShape.length(length).safeParse(key);
+    return JSON.stringify(data ?? malformed(`${JSON.stringify(cursor.slice(0, 100))} is not a cursor of this list.`));
+  },
+});
 
 function compareKeys(criteria: Criterion[], a: Key, b: Key): number {
   for (const [index, { descending, nullsFirst }] of criteria.entries()) {
@@ -83,7 +97,8 @@ export function page(call: Call, whole: Listing, args: Args, rank?: (entity: Ent
   const listing = whole.narrowed?.(args.filter) ?? whole;
   const { first, last, orderBy, sort, ...cursors } = validated(pageArgs, args);
   if (typeof first === "number" && typeof last === "number") malformed("first and last cannot be used together.");
-  const backward = typeof last === "number" || (typeof first !== "number" && Boolean(cursors.before) && !cursors.after);
+  const [after, before] = [cursors.after || undefined, cursors.before || undefined];
+  const backwards = typeof last === "number" || (typeof first !== "number" && before !== undefined && !after);
   const limit = first ?? last ?? DEFAULT_PAGE;
   const order = orderBy ?? "createdAt";
 
@@ -95,31 +110,37 @@ export function page(call: Call, whole: Listing, args: Args, rank?: (entity: Ent
   if (!streams && order === "updatedAt") criteria.push({ of: ({ record }) => record.updatedAt, descending: true });
   criteria.push({ of: (entity) => entity.position(streams ? order : undefined), descending: true });
 
-  const [after, before] = [cursors.after, cursors.before].map((cursor) => keyIn(cursor, criteria.length));
-  const start = (backward ? before : after)?.[0]?.toString();
-  const edges: Edge[] = [];
-  for (const node of (streams && listing.stream?.(order, !backward, start)) || listing.all()) {
-    if (!isListed(call, node, args)) continue;
-    const key = criteria.map(({ of }) => of(node));
-    const inRange =
-      (!after || compareKeys(criteria, key, after) > 0) && (!before || compareKeys(criteria, key, before) < 0);
-    if (inRange) edges.push({ node, key });
-    if (streams && (edges.length > limit || !inRange)) break;
-  }
-  edges.sort((a, b) => compareKeys(criteria, a.key, b.key));
+  const keyOf = (node: Entity): Key => criteria.map(({ of }) => of(node));
+  const precedes = (a: string, b: string): boolean => compareKeys(criteria, decodeStored(a), decodeStored(b)) < 0;
+  const streamed: Ordered<Edge> = {
+    precedes,
+    *entries(from, backwards) {
+      for (const node of listing.stream?.(order, !backwards, from && decodeStored<Key>(from)[0]?.toString()) ?? []) {
+        if (!isListed(call, node, args)) continue;
+        const key = keyOf(node);
+        yield [JSON.stringify(key), { node, key }];
+      }
+    },
+  };
+  const sorted = (): Ordered<Edge> => {
+    const listed = [...listing.all()].filter((node) => isListed(call, node, args));
+    const edges = listed
+      .map((node) => ({ node, key: keyOf(node) }))
+      .sort((a, b) => compareKeys(criteria, a.key, b.key));
+    return orderedByKey(edges, ({ key }) => JSON.stringify(key), precedes);
+  };
 
-  const more = edges.length > limit;
-  const shown = (backward ? edges.slice(Math.max(0, edges.length - limit)) : edges.slice(0, limit)).map(
-    ({ node, key }) => ({ node, cursor: toBase64(JSON.stringify(key)) }),
-  );
+  const request = { limit, after, before, backwards };
+  const { records, hasMore } = pageByCursor(streams ? streamed : sorted(), request, cursorsOf(criteria));
+  const edges = records.map(({ node, key }) => ({ node, cursor: toBase64(JSON.stringify(key)) }));
   return {
-    edges: shown,
-    nodes: shown.map(({ node }) => node),
+    edges,
+    nodes: edges.map(({ node }) => node),
     pageInfo: {
-      hasNextPage: backward ? before !== undefined : more,
-      hasPreviousPage: backward ? more : after !== undefined,
-      startCursor: shown[0]?.cursor,
-      endCursor: shown.at(-1)?.cursor,
+      hasNextPage: backwards ? before !== undefined : hasMore,
+      hasPreviousPage: backwards ? hasMore : after !== undefined,
+      startCursor: edges[0]?.cursor,
+      endCursor: edges.at(-1)?.cursor,
     },
   };
 }

@@ -86,7 +86,7 @@ export function nextQuery(
   query: string,
   declared: string[],
   request: ListRequest,
-  lastId: string,
+  lastId: string | undefined,
   firstPage: number,
 ): string {
   const search = new URLSearchParams(query);
@@ -96,6 +96,6 @@ export function nextQuery(
   for (const name of [cursor, skip, page]) if (name) search.delete(name);
   if (!cursor && skip) search.set(skip, String(offset));
   else if (!cursor && page) search.set(page, String(Math.floor(offset / request.limit) + firstPage));
-  else search.set(cursor ?? "after", lastId);
+  else if (lastId !== undefined) search.set(cursor ?? "after", lastId);
   return search.toString();
 }

@@ -1,5 +1,6 @@
 import type * as Slack from "@slack/web-api";
 import { z } from "zod";
+import { listing, pageByNumber } from "../../../world/index.ts";
 import type { Acting } from "../api/auth.ts";
 import { fail } from "../api/errors.ts";
 import { cursorParams, cursorsOf, limitOf } from "../api/lists.ts";
@@ -44,13 +45,15 @@ function read(
   if (from !== undefined && !Number.isSafeInteger(from)) fail("invalid_cursor");
   const [min, max] = [boundOf(range, "oldest"), boundOf(range, "latest")];
   const bounds = reverse ? { min, max: from ?? max } : { min: from ?? min, max };
-  const { records } = messages.page(context, { where, reverse, limit: limit + 1, ...bounds });
-  const next = records[limit];
+  const source = listing(context, messages, { where, reverse, ...bounds });
+  // One more is read, for the cursor.
+  const { records } = pageByNumber(source, { limit: limit + 1 });
+  const [next] = records.splice(limit);
   const more = {
     has_more: Boolean(next),
     ...(next && { response_metadata: { next_cursor: cursors.encode(`${microsOf(next.ts)}`) } }),
   };
-  return [records.slice(0, limit), more];
+  return [records, more];
 }
 
 export const historyOperations = [
