@@ -1,3 +1,4 @@
+import { parse, serialize } from "hono/utils/cookie";
 import { type ApiRequest, type Context, DAY, iso, MINUTE, SELF } from "../../../world/index.ts";
 import type { RuleActions } from "../api/policy-params.ts";
 import { newId, type Session, schema, sessions, tickets, type User, users } from "../records.ts";
@@ -90,10 +91,11 @@ export const methodsOf = (session: Session): string[] =>
   session.lastFactorVerification ? ["pwd", "otp", "mfa"] : ["pwd"];
 
 export const browserSession = (context: Context, { headers }: ApiRequest): Session | undefined =>
-  liveSession(context, /(?:^|; *)sid=(\w+)/.exec(headers.cookie ?? "")?.[1]);
+  liveSession(context, headers.cookie && parse(headers.cookie, "sid").sid);
 
-/** Worlds share an origin, so the cookie is kept to this one's path. Without a session, it is cleared. */
+/** Sessions share an origin, so the cookie is kept to this one's path. Without a session, it is cleared. */
 export function sessionCookie(context: Context, session?: Session): string {
   const path = context.conceal(new URL(context.reveal(SELF)).pathname);
-  return `sid=${session?.id ?? "; Max-Age=0"}; Path=${path}; HttpOnly; SameSite=Lax`;
+  const options = { path, httpOnly: true, sameSite: "Lax" } as const;
+  return session ? serialize("sid", session.id, options) : serialize("sid", "", { ...options, maxAge: 0 });
 }
