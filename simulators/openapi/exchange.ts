@@ -1,6 +1,8 @@
-import { type ApiRequest, type Context, Refusal } from "../../world/index.ts";
+import { type ApiRequest, type Context, own, Refusal } from "../../world/index.ts";
+import { certain } from "../kit/fields.ts";
 import { errorReply } from "./api/errors.ts";
 import type { Input } from "./api/request.ts";
+import { placeholders } from "./compile/paths.ts";
 import type { Fields, Records } from "./records.ts";
 import type { Generator } from "./schema/generate.ts";
 import type { CompiledSpec, OperationDetail, OperationEntry } from "./spec.ts";
@@ -23,3 +25,9 @@ export function refuseWith({ generator, detail }: Exchange, status: number, mess
 export function requireRecord(exchange: Exchange, records: Records, id: string): Fields {
   return records.get(id) ?? refuseWith(exchange, 404, `There is no ${id} in ${records.plan.name}.`);
 }
+
+/** What a request gives for each of its path's placeholders, in their order. */
+export const pathValuesOf = ({ entry, request }: Exchange): string[] =>
+  placeholders(entry.path).map((name) => certain(own(request.pathParams, name.replace(/[{+]/g, "")), `{${name}}`));
+
+export const pathValueAt = (values: string[], at: number): string => certain(values.at(at), `path value ${at}`);

@@ -55,7 +55,7 @@ function holderIn(shapes: Shapes, record: RecordLayout, accepted: FieldSchemas):
 export function readSent(shapes: Shapes, { detail, input }: Exchange, record: RecordLayout): Sent {
   const schema = mainMedia(detail.body?.content)?.[1].schema;
   const found = findRecord(shapes, schema, record.resource);
-  const envelope = found && !Object.hasOwn(record.fields, found.keys[0] ?? "") ? found : { keys: [], schema };
+  const envelope = found && own(record.fields, found.keys[0]) === undefined ? found : { keys: [], schema };
   const accepted = shapes.fields(envelope.schema);
   const inQuery = detail.parameters.flatMap(({ name, in: place }): [string, unknown][] =>
     place === "query" && !detail.body ? [[name, input.query[name]]] : [],

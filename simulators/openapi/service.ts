@@ -21,7 +21,7 @@ import { fieldsOf } from "../../world/util/json.ts";
 import { errorReply } from "./api/errors.ts";
 import { type Input, readInput } from "./api/request.ts";
 import { generatedBody, marked, preference, replyWith } from "./api/responses.ts";
-import { type Exchange, refuseWith, requireRecord } from "./exchange.ts";
+import { type Exchange, pathValueAt, pathValuesOf, refuseWith, requireRecord } from "./exchange.ts";
 import { inputSchemaOf } from "./input-schema.ts";
 import { type Parent, tieTo } from "./parents.ts";
 import { Records, type StoredRecord } from "./records.ts";
@@ -194,7 +194,7 @@ export class SpecService implements Service {
   }
 
   #open(context: Context, name: string | undefined, pathValues: string[]): Records | undefined {
-    const found = this.#collections.get(name ?? "");
+    const found = name === undefined ? undefined : this.#collections.get(name);
     return found && new Records(found.collection, found.plan, context, pathValues);
   }
 
@@ -210,7 +210,9 @@ export class SpecService implements Service {
     }
     for (const { collection, role, under } of this.spec.index.operations) {
       if (role !== "create" || under?.collection !== parent.name) continue;
-      const scope = under.scope.map((at) => pathValues[at] ?? "");
+      // Records whose scope is named further down the path are not directly under this one.
+      if (under.scope.some((at) => at >= pathValues.length)) continue;
+      const scope = under.scope.map((at) => pathValueAt(pathValues, at));
       const records = this.#open(context, collection, scope);
       for (const [id, , tie] of records ? [...records.scan()] : []) {
         if (!records || tie !== tieTo(under.resource, pathValues)) continue;
@@ -223,28 +225,25 @@ export class SpecService implements Service {
   /** None where the path names only the records' own scope, all of which then belong to it. */
   #parentIn({ context, entry: { under } }: Exchange, pathValues: string[]): Parent | undefined {
     if (!under || under.scope.length === pathValues.length) return undefined;
-    const id = pathValues.at(-1) ?? "";
+    const id = pathValueAt(pathValues, -1);
     const parents = this.#open(context, under.collection, pathValues);
     const record = parents?.plan.scopeLength === pathValues.length - 1 ? parents.get(id) : undefined;
     return { resource: under.resource, id, tie: tieTo(under.resource, pathValues), record };
   }
 
   #serve(exchange: Exchange): Reply {
-    const { context, request, entry, detail, generator, input } = exchange;
-    const values = Array.from(
-      entry.path.matchAll(/\{([^}]*)\}/g),
-      ([, name = ""]) => request.pathParams[name.replace("+", "")] ?? "",
-    );
+    const { context, entry, detail, generator, input } = exchange;
+    const values = pathValuesOf(exchange);
     const open = (name: string | undefined): Records | undefined => this.#open(context, name, values);
     const { under } = entry;
-    const ownValues = under?.scope.map((at) => values[at] ?? "") ?? values;
+    const ownValues = under?.scope.map((at) => pathValueAt(values, at)) ?? values;
     const records = this.#open(context, entry.collection, ownValues);
     for (
       let parent = open(under ? under.collection : records?.plan.parent), hops = 0;
       parent && hops < values.length;
       parent = open(parent.plan.parent), hops++
     ) {
-      requireRecord(exchange, parent, values[parent.plan.scopeLength] ?? "");
+      requireRecord(exchange, parent, pathValueAt(values, parent.plan.scopeLength));
     }
     if (records && entry.role) {
       const id = ownValues[records.plan.scopeLength];
@@ -255,7 +254,9 @@ export class SpecService implements Service {
         if (entry.role === "delete") this.#deleteUnder(context, records.plan, values);
         return marked(reply, "stateful");
       }
-      const echo = call.echoIfSameKind(requireRecord(exchange, records, id ?? ""));
+      const echo = call.echoIfSameKind(
+        requireRecord(exchange, records, pathValueAt(ownValues, records.plan.scopeLength)),
+      );
       if (echo) return marked(echo, "generated");
     }
     const lastId = entry.path.endsWith("}") ? { id: values.at(-1) } : {};

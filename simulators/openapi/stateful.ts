@@ -1,10 +1,11 @@
 import { isRecord, own, type Reply, SELF, sameJson, unsupported } from "../../world/index.ts";
 import { fieldsOf } from "../../world/util/json.ts";
+import { certain } from "../kit/fields.ts";
 import { type Envelope, findList, findRecord, unwrap, wrap } from "./api/envelope.ts";
 import { patched, patchStepsIn } from "./api/json-patch.ts";
 import { generatedBody, replyWith } from "./api/responses.ts";
 import { resourceOf } from "./compile/paths.ts";
-import { type Exchange, refuseWith, requireRecord } from "./exchange.ts";
+import { type Exchange, pathValueAt, pathValuesOf, refuseWith, requireRecord } from "./exchange.ts";
 import { listPage } from "./list-page.ts";
 import { linksTo, type Parent } from "./parents.ts";
 import { type Fields, mergeFields, type Records } from "./records.ts";
@@ -175,15 +176,18 @@ export class StatefulCall {
     const { request, entry, spec } = this.exchange;
     const last = encodeURIComponent(id);
     if (this.id !== undefined) return request.originalPath;
-    const reader = entry.under && spec.index.operations.find((other) => other.id === this.records.plan.reader);
-    if (!reader) return request.originalPath.replace(/\/?(\.json)?$/, (_, suffix = "") => `/${last}${suffix}`);
+    const scope = entry.under?.scope;
+    const reader = scope && spec.index.operations.find((other) => other.id === this.records.plan.reader);
+    if (!scope || !reader)
+      return request.originalPath.replace(/\/?(\.json)?$/, (_, suffix = "") => `/${last}${suffix}`);
     const base = request.originalPath
       .split("/")
       .filter(Boolean)
       .slice(0, 1 - entry.path.split("/").length);
-    const path = reader.path
-      .replace(/\{[^}]*\}(?=[^{]*$)/, last)
-      .replace(/\{([^}]*)\}/g, (_, name: string) => encodeURIComponent(request.pathParams[name] ?? ""));
+    // The two paths may name the same placeholder differently.
+    const values = pathValuesOf(this.exchange);
+    const filling = [...scope.map((at) => pathValueAt(values, at)), id].map(encodeURIComponent);
+    const path = reader.path.replace(/\{[^}]*\}/g, () => certain(filling.shift(), `value for ${reader.path}`));
     return ["", ...base].join("/") + path;
   }
 

@@ -1,5 +1,6 @@
 import type { NamedRoute, Operation, RouteText } from "../../world/index.ts";
 import { encodeForm, endpoint, own } from "../../world/index.ts";
+import { certain } from "../kit/fields.ts";
 import { authenticate } from "./api/auth.ts";
 import type { StripeContext } from "./api/context.ts";
 import { missing } from "./api/errors.ts";
@@ -70,10 +71,13 @@ const nameOf = (route: string): string =>
 
 function aliasOf(route: RouteText, target: Operation, { parent, owner, query }: Alias = {}): Operation {
   return endpoint(nameOf(route), route, (base, { request }) => {
-    const { id = "", ...others } = request.pathParams;
+    const { id, ...others } = request.pathParams;
     const parentId = parent && own(others, parent);
-    if (owner && owner({ ...base, ...authenticate(base, request, target.id) }, id) !== parentId)
-      missing("object", id, "id", 404);
+    if (owner) {
+      const child = certain(id, `{id} in ${route}`);
+      if (owner({ ...base, ...authenticate(base, request, target.id) }, child) !== parentId)
+        missing("object", child, "id", 404);
+    }
     const added = parent && !owner ? encodeForm({ [parent]: parentId }) : query;
     return target.handle(base, { ...request, query: [request.query, added].filter(Boolean).join("&") });
   });

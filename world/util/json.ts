@@ -55,8 +55,8 @@ function sanitize(value: unknown, depth: number): void {
 }
 
 /** A property of a lookup table, never one that it inherits, such as `constructor`. */
-export function own<T>(table: Readonly<Record<string, T>>, key: string): T | undefined {
-  return Object.hasOwn(table, key) ? table[key] : undefined;
+export function own<T>(table: Readonly<Record<string, T>>, key: string | null | undefined): T | undefined {
+  return key !== null && key !== undefined && Object.hasOwn(table, key) ? table[key] : undefined;
 }
 
 /** The value at a dotted path, such as `items.data.0.id`. */

@@ -58,7 +58,8 @@ export function checkParams<Shape extends z.ZodRawShape>(
   query: Iterable<[string, string]> = [],
 ): Params<Shape> {
   // A bare list, as of labels or contexts, stands for the first parameter.
-  const fields = Array.isArray(body) ? { [Object.keys(schema.shape)[0] ?? ""]: body } : body;
+  const [first] = Object.keys(schema.shape);
+  const fields = Array.isArray(body) ? Object.fromEntries(first ? [[first, body]] : []) : body;
   if (!isRecord(fields)) fail(400, "Body should be a JSON object");
   const given = [...[...query].filter(([, value]) => value !== ""), ...Object.entries(fields)].filter(
     ([key, value]) => {

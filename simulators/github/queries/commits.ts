@@ -9,9 +9,9 @@ import { resolve } from "./refs.ts";
 import { networkRepoOf } from "./repositories.ts";
 /** A side may be `owner:branch`, in another repository of the network. */
 export function findSide(context: RepoContext, side: string): Commit | undefined {
-  const parts = side.split(":");
-  const repo = parts.length > 1 ? networkRepoOf(context, parts[0] ?? "") : context.repo;
-  return repo && resolve(enter(context, repo), parts.at(-1));
+  const colon = side.indexOf(":");
+  const repo = colon < 0 ? context.repo : networkRepoOf(context, side.slice(0, colon));
+  return repo && resolve(enter(context, repo), side.split(":").at(-1));
 }
 
 export const comparisonStatus = (ahead: number, behind: number): "diverged" | "ahead" | "behind" | "identical" =>

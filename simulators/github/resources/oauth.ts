@@ -60,14 +60,17 @@ function fieldsOf({ headers, query, text: body }: ApiRequest): Record<string, st
 /** OAuth has clients form-encode the two parts of their Basic credentials. */
 const decodeBasic = (part = ""): string => new URLSearchParams(`part=${part}`).get("part") ?? "";
 
+/** A token, a device's codes or an error. */
+type TokenAnswer = Record<string, string | number | undefined>;
+
 /** The answer is a form, unless JSON is asked for. */
 function tokenEndpoint(
   id: string,
   path: string,
   summary: string,
-  run: (context: Context, fields: Record<string, string>) => object,
+  run: (context: Context, fields: Record<string, string>) => TokenAnswer,
 ): Operation {
-  const attempt = (context: Context, request: ApiRequest): object => {
+  const attempt = (context: Context, request: ApiRequest): TokenAnswer => {
     try {
       return run(context, mapValues(fieldsOf(request), context.conceal));
     } catch (error) {
@@ -162,7 +165,7 @@ export const oauthOperations: Operation[] = [
           html`<form method="post"><label>Code <input name="user_code" required autocomplete="off"></label>${userChoice(context)}${DECISION}</form>`,
         ),
       submit(context, fields) {
-        const { user } = answerDevice(context, fields.user_code ?? "", decider(context, fields));
+        const { user } = answerDevice(context, fields.user_code, decider(context, fields));
         return page(
           "Device activation",
           html`<p>${user ? "Your device is now connected." : "The device was denied."}</p>`,

@@ -14,6 +14,7 @@ import {
   SELF,
   UPPER_ALPHANUMERIC,
 } from "../../../world/index.ts";
+import { certain } from "../../kit/fields.ts";
 import { appNamed, clientIdOf, isAppClient } from "../api/auth.ts";
 import { newId, now } from "../api/context.ts";
 import { notFound } from "../api/errors.ts";
@@ -81,12 +82,12 @@ export function callbackOf(
 /** Without a user, the sign-in was cancelled. Gives the address that the browser goes to. */
 export function answerSignIn(context: Context, fields: Fields, user: Who | undefined): string {
   const url = callbackOf(context, fields);
-  const { client_id = "", state, redirect_uri, code_challenge } = fields;
+  const { client_id, state, redirect_uri, code_challenge } = fields;
   const answer = user
     ? {
         code: signIns.put(context, {
           id: draw(context, "sign_ins").text(20, HEX),
-          client_id,
+          client_id: certain(client_id, "client_id"),
           scopes: scopesIn(fields),
           user: user.id,
           redirect_uri,
@@ -122,8 +123,9 @@ export function startDeviceFlow(context: Context, fields: Fields): Record<string
   };
 }
 
-export function answerDevice(context: Context, typed: string, user: Who | undefined): SignIn {
-  const signIn = signIns.find(context, "user_code", typed.toUpperCase().replace(/[\s-]/g, "").replace(/^.{4}/, "$&-"));
+export function answerDevice(context: Context, typed: string | undefined, user: Who | undefined): SignIn {
+  const code = typed?.toUpperCase().replace(/[\s-]/g, "").replace(/^.{4}/, "$&-");
+  const signIn = code ? signIns.find(context, "user_code", code) : undefined;
   if (!signIn?.device || signIn.user || signIn.device.denied || signIn.expiresAt <= context.now)
     refuse(404, "No device is waiting with that code.");
   return signIns.put(context, { ...signIn, user: user?.id, device: { ...signIn.device, denied: !user } });
@@ -187,8 +189,8 @@ function redeemDeviceCode(context: Context, { client_id, device_code }: Fields):
     : new OAuthError("authorization_pending", "The authorization request is still pending.");
 }
 
-function redeemRefreshToken(context: Context, { client_id, refresh_token = "" }: Fields): UserToken {
-  const holder = holderOf(refresh_token, "github");
+function redeemRefreshToken(context: Context, { client_id, refresh_token }: Fields): UserToken {
+  const holder = refresh_token && holderOf(refresh_token, "github");
   const token = holder && userTokens.find(context, "refresh", holder);
   if (!token || token.client_id !== client_id || Date.parse(token.created_at) + REFRESH_LIFE <= context.now)
     throw new OAuthError("bad_refresh_token", "The refresh token passed is incorrect or expired.");

@@ -30,7 +30,7 @@ function headOf(context: RepoContext, given: string, headRepo: string | undefine
   const owner = (parts.length > 1 && parts[0]) || context.repo.owner.login;
   const named = headRepo ? findRepo(context, headRepo.includes("/") ? headRepo : `${owner}/${headRepo}`) : undefined;
   const repo = named ?? (sameName(owner, context.repo.owner.login) ? context.repo : networkRepoOf(context, owner));
-  return sideOf(context, repo, parts.at(-1) ?? "", "head");
+  return sideOf(context, repo, given.slice(given.lastIndexOf(":") + 1), "head");
 }
 
 export const pullCreation = {

@@ -31,6 +31,6 @@ export type FieldCodes = Record<string, string>;
 export const check = (schema: z.ZodType, { request, input }: ApiCall, codes: FieldCodes = {}): unknown =>
   parseParams(schema, input(), ([{ field, path, missing, message, issue }]) => {
     const details = missing ? `${field} is required` : `${field}: ${message}`;
-    if (!missing && issue.code === "invalid_type" && Object.hasOwn(bodyOf(request), path[0] ?? "")) unparsable(details);
-    fail(400, own(codes, path.at(-1) ?? "") ?? (missing ? "missing_parameters" : "invalid_parameters"), details);
+    if (!missing && issue.code === "invalid_type" && own(bodyOf(request), path[0]) !== undefined) unparsable(details);
+    fail(400, own(codes, path.at(-1)) ?? (missing ? "missing_parameters" : "invalid_parameters"), details);
   });

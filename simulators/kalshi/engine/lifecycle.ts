@@ -101,7 +101,7 @@ export function determine(context: Context, market: Market, result: Result): voi
 /** A combination is No as soon as one leg is lost, and Yes once all are won. */
 function followLegs(context: Context, market: Market): void {
   if (market.result !== "") return;
-  const legs = (market.mve_selected_legs ?? []).map(({ market_ticker = "", side }) => ({
+  const legs = (market.mve_selected_legs ?? []).map(({ market_ticker, side }) => ({
     side,
     result: markets.require(context, market_ticker).result,
   }));

@@ -139,7 +139,9 @@ export const receipt = (
 function create(context: Member, terms: NewOrder): Kalshi.CreateOrderV2Response {
   const { ticker, side, price } = terms;
   checkForm(context, terms);
-  if (!CLIENT_ORDER_ID.test(terms.client_order_id ?? "")) fail(400, "invalid_parameters");
+  // Kalshi shows an empty one on an order that was given none.
+  const { client_order_id = "" } = terms;
+  if (!CLIENT_ORDER_ID.test(client_order_id)) fail(400, "invalid_parameters");
   requireExchange(context);
   const account = subaccountFor(context, terms.subaccount) ?? 0;
   const market = tradable(context, ticker, price);
@@ -158,7 +160,7 @@ function create(context: Member, terms: NewOrder): Kalshi.CreateOrderV2Response 
     id: incoming.id,
     order_id: incoming.id,
     user_id: USER_ID,
-    client_order_id: terms.client_order_id ?? "",
+    client_order_id,
     ticker,
     side: "yes",
     action: side === "bid" ? "buy" : "sell",

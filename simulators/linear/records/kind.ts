@@ -1,5 +1,5 @@
 import { type Collection, draw, iso, own, sameJson, Unsupported } from "../../../world/index.ts";
-import { defined } from "../../kit/fields.ts";
+import { certain, defined } from "../../kit/fields.ts";
 import { type Call, step } from "../api/call.ts";
 import { invalid, malformed, notFound } from "../api/errors.ts";
 import { conditionOnSomeMember, conditionsOn, merged, namedIds, relatedIds } from "../api/narrowing.ts";
@@ -85,7 +85,7 @@ class Seen<T extends Stored, Index extends string> extends Entity {
 
   position(order?: Order): string {
     const index = order === "updatedAt" ? this.kind.byUpdate : undefined;
-    return this.kind.store.positionOf(this.call, this.record.id, index) ?? "";
+    return certain(this.kind.store.positionOf(this.call, this.record.id, index), `stored ${this.type}`);
   }
 
   idFor(text: string): string {

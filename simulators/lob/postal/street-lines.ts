@@ -1,3 +1,4 @@
+import { certain } from "../../kit/fields.ts";
 import { stateNamed } from "./geography.ts";
 
 /** Reads pairs such as `STREET:ST`. An abbreviation stands for itself. */
@@ -60,7 +61,7 @@ export function parseStreet(line: string): Street {
   const [designator = "", ...unit] = unitAt < 0 ? [] : words.splice(unitAt);
   // The last word is the street's name, even if it is North or Court.
   const take = (table: Map<string, string>, at: 0 | -1): string => {
-    const short = words.length > 1 ? table.get(words.at(at) ?? "") : undefined;
+    const short = words.length > 1 ? table.get(certain(words.at(at), "word")) : undefined;
     if (short) words.splice(at, 1);
     return short ?? "";
   };

@@ -96,8 +96,13 @@ const BY_MODE: Record<string, AppKind> = {
   },
 };
 
-export const kindOfApp = ({ name, signOnMode }: Pick<App, "name" | "signOnMode">): AppKind | undefined =>
-  own(BY_NAME, name) ?? own(BY_MODE, signOnMode);
+export const kindOfApp = ({
+  name,
+  signOnMode,
+}: {
+  name: string;
+  signOnMode: string | undefined;
+}): AppKind | undefined => own(BY_NAME, name) ?? own(BY_MODE, signOnMode);
 
 export function nameForApp(context: Context, { name, label, signOnMode }: AppParams): string {
   if (name !== undefined) {

@@ -126,7 +126,7 @@ function binary(tokens: Tokens, level: number): Expression {
   if (!operators) return operand(tokens);
   let result = binary(tokens, level + 1);
   for (;;) {
-    const apply = operators[tokens.take(...Object.keys(operators)) ?? ""];
+    const apply = own(operators, tokens.take(...Object.keys(operators)));
     if (!apply) return result;
     const [left, right] = [result, binary(tokens, level + 1)];
     result = (facts) => apply(left(facts), right(facts));

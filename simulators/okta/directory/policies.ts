@@ -14,7 +14,7 @@ export interface Situation {
 export const byPriority = <T extends Ranked>(records: T[]): T[] =>
   records.toSorted((a, b) => Number(a.system) - Number(b.system) || a.priority - b.priority);
 
-function selects({ include = [], exclude = [] }: Selection = {}, values: string[]): boolean {
+function selects({ include = [], exclude = [] }: Selection = {}, values: (string | undefined)[]): boolean {
   const has = (value: string): boolean => values.includes(value);
   return !exclude.some(has) && (include.length === 0 || include.some(has));
 }
@@ -27,7 +27,7 @@ function isOpen(condition: unknown): boolean {
 
 function holds(context: Context, conditions: Conditions | null, situation: Situation): boolean {
   const { people: { users, groups } = {}, clients, grantTypes, scopes, ...others } = conditions ?? {};
-  const { userId, clientId = "", grantType = "" } = situation;
+  const { userId, clientId, grantType } = situation;
   if (userId !== undefined) {
     const person = [userId, "EVERYONE", ...groupIdsOf(context, userId)];
     const include = [...(users?.include ?? []), ...(groups?.include ?? [])];

@@ -95,7 +95,7 @@ function problemWith(value: unknown, rules: Partial<Attribute>): string | undefi
   if (/[\u{10000}-\u{10FFFF}]/u.test(value)) return "The field cannot have characters that take four bytes in UTF-8";
   if (value.length < minLength) return `The field is too short: it needs ${minLength} characters`;
   if (value.length > maxLength) return `The field is too long: it may have ${maxLength} characters`;
-  return own(FORMATS, format ?? "")?.(value) === false ? "Does not match required pattern" : undefined;
+  return own(FORMATS, format)?.(value) === false ? "Does not match required pattern" : undefined;
 }
 
 /** The default user type's schema is stored under `user`, and any other's under the type's id. */

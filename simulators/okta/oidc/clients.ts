@@ -14,7 +14,8 @@ export interface Client {
   settings: OAuthSettings;
 }
 
-export function activeClient(context: Context, id = ""): Client | undefined {
+export function activeClient(context: Context, id: string | undefined): Client | undefined {
+  if (id === undefined) return undefined;
   const app = apps.find(context, "client", id);
   const [credentials, settings] = [app?.credentials.oauthClient, app?.settings.oauthClient];
   if (app?.status !== "ACTIVE" || !credentials || !settings) return undefined;

@@ -8,6 +8,7 @@ import {
   Unsupported,
   unsupported,
 } from "../../../world/index.ts";
+import { certain } from "../../kit/fields.ts";
 import { checkPassword } from "../directory/sign-in.ts";
 import { type Access, authorizationCodes, refreshTokens, users } from "../records.ts";
 import { authenticateClient, type Client, isAssigned, NOT_ASSIGNED, requireGrantType } from "./clients.ts";
@@ -34,8 +35,8 @@ function isUsable(context: Context, access: Access, issuer: Issuer, client: Clie
   );
 }
 
-function requireAssignment(context: Context, client: Client, userId = ""): void {
-  if (!isAssigned(context, client, userId)) deny("invalid_grant", NOT_ASSIGNED);
+function requireAssignment(context: Context, client: Client, userId: string | undefined): void {
+  if (!isAssigned(context, client, certain(userId, "user for this grant"))) deny("invalid_grant", NOT_ASSIGNED);
 }
 
 const authorizationCode: Grant = (context, issuer, client, form) => {

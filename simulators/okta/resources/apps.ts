@@ -143,8 +143,7 @@ function withClient(context: Context, app: App, old: App | undefined): App {
 
 function saveApp(context: Acting, params: AppParams, old?: App): App {
   const name = old?.name ?? nameForApp(context, params);
-  const kind =
-    kindOfApp({ name, signOnMode: old?.signOnMode ?? params.signOnMode ?? "" }) ?? invalid("signOnMode", BLANK);
+  const kind = kindOfApp({ name, signOnMode: old?.signOnMode ?? params.signOnMode }) ?? invalid("signOnMode", BLANK);
   if ((params.signOnMode ?? kind.signOnMode) !== kind.signOnMode)
     invalid("signOnMode", `It must be ${kind.signOnMode}`);
   const isOidc = name === "oidc_client";

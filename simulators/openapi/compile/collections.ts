@@ -1,3 +1,4 @@
+import { certain } from "../../kit/fields.ts";
 import { findList, findRecord, identityIn, singular } from "../api/envelope.ts";
 import { fieldKey, type JsonSchema } from "../schema/json-schema.ts";
 import { isIdField } from "../schema/plausible.ts";
@@ -79,7 +80,7 @@ export function inferCollections(operations: CompiledOperation[], shapes: Shapes
     const record = recordIn(reader) ?? recordIn(creator) ?? sent;
     if (!holdsRecords || !record || (reader && successMedia(reader.detail) && !recordIn(reader))) continue;
 
-    const parameters = placeholders([...onItem.values()][0]?.entry.path ?? "");
+    const parameters = placeholders(certain([...onItem.values()][0], "operation on an item").entry.path);
     const scalarsOf = (schema: JsonSchema | undefined): string[] =>
       Object.entries(shapes.fields(schema)).flatMap(([name, field]) =>
         shapes.types(field).some((type) => type !== "object" && type !== "array") ? [name] : [],
@@ -137,7 +138,7 @@ export function inferCollections(operations: CompiledOperation[], shapes: Shapes
     const [recordName] = shapes.of(record).refs;
     for (const [path, methods] of recordName === undefined ? [] : byPath) {
       const isFinder = parentOf(path) === listPath && /\/(find|list|all)[^/{]*$/i.test(path);
-      if (isFinder && shapes.of(listIn(methods.get("GET"))).refs.includes(recordName ?? ""))
+      if (isFinder && shapes.of(listIn(methods.get("GET"))).refs.some((name) => name === recordName))
         assign(methods.get("GET"), "list");
     }
   }

@@ -1,3 +1,4 @@
+import { certain } from "../../kit/fields.ts";
 import { findList, findRecord, singular } from "../api/envelope.ts";
 import { isLinkTo } from "../parents.ts";
 import type { JsonSchema } from "../schema/json-schema.ts";
@@ -47,7 +48,7 @@ export function nestedOperations(
     if (!isNamedAlike || byPath.get(`${path}/{}`)?.has("GET")) return [];
     const isUnderParent = parentOf(path).endsWith("/{}");
     if (!isUnderParent && parentOf(path) !== parentOf(parentOf(itemPath))) return [];
-    const names = placeholders([...methods.values()][0]?.entry.path ?? "");
+    const names = placeholders(certain([...methods.values()][0], `operation at ${path}`).entry.path);
     const scope = picked(parentOf(itemPath)).map((kind, at) => {
       if (!isUnderParent) return at;
       const name = placeholders(reader.entry.path)[at] ?? "id";

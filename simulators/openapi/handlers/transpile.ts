@@ -56,7 +56,7 @@ function hiddenState(program: Program, file: string): string[] {
   const check = (node: AnyNode, _state: unknown, ancestors: AnyNode[]): void => {
     const name = mutatedName(node);
     const scope = ancestors.findLastIndex(
-      (outer) => outer.type === "BlockStatement" && outer.body.flatMap(declaredBy).includes(name ?? ""),
+      (outer) => outer.type === "BlockStatement" && outer.body.flatMap(declaredBy).some((each) => each === name),
     );
     const inner = scope < 0 ? -1 : ancestors.findIndex((outer, at) => at > scope && isFunction(outer));
     if (inner >= 0 && /^(ReturnStatement|AssignmentExpression|Property)$/.test(ancestors[inner - 1]?.type ?? "")) {

@@ -130,7 +130,7 @@ export class Validator {
   }
 
   #checkString(value: string, { minLength, maxLength, format, pattern }: Shape): Violation | undefined {
-    const formatted = own(this.direction === "request" ? FORMATS : ANSWER_FORMATS, format ?? "");
+    const formatted = own(this.direction === "request" ? FORMATS : ANSWER_FORMATS, format);
     if (formatted && !formatted.safeParse(value).success) return fail(`must be in the format ${format}`);
     const length = value.length < 10_000 ? [...value].length : value.length;
     const wrongLength = checkCount(length, minLength, maxLength, "characters");

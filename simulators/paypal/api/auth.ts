@@ -49,10 +49,9 @@ const IN_BROWSERS =
 export function authenticate(context: Context, request: ApiRequest, operation: string): void {
   if (isClient(context, request)) return;
   const given = authorization(request.headers);
-  const isKnown = !context.strict || holderOf(given?.credential ?? "", "paypal") === "client";
-  if (given?.scheme === "clientid" && isKnown && IN_BROWSERS.test(operation)) return;
+  const holder = given && holderOf(given.credential, "paypal");
+  if (given?.scheme === "clientid" && (!context.strict || holder === "client") && IN_BROWSERS.test(operation)) return;
   if (given?.scheme !== "bearer") throw new PayPalError(401, []);
-  const holder = holderOf(given.credential, "paypal");
   const [, expiry, generation] = /^n\d+x(\d+)g(\d+)$/.exec(holder ?? "") ?? [];
   if (!expiry) {
     if (context.strict && holder !== "main") throw new PayPalError(401, []);

@@ -159,7 +159,7 @@ export function instrumentOf(
 export const payerOf = (context: Context, instrument: Instrument | undefined): Payer | undefined =>
   instrument?.payer ? payers.require(context, instrument.payer) : undefined;
 
-const rejectionOf = ({ card }: Instrument): string | undefined => own(REJECTIONS, card?.name ?? "");
+const rejectionOf = ({ card }: Instrument): string | undefined => own(REJECTIONS, card?.name);
 
 export function fundingOf(context: Context, instrument: Instrument): Payer["funding"] {
   if (!instrument.card) return payers.require(context, instrument.payer).funding;

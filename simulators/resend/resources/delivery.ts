@@ -27,7 +27,7 @@ const TEST_BEHAVIOURS = { bounced: "bounce", complained: "complain", suppressed:
 export const isTestAddress = (address: string): boolean => TEST_ADDRESS.test(address);
 
 function behaviourOf(context: Context, address: string): string {
-  const test = own(TEST_BEHAVIOURS, TEST_ADDRESS.exec(address)?.[1] ?? "");
+  const test = own(TEST_BEHAVIOURS, TEST_ADDRESS.exec(address)?.[1]);
   return test ?? mailboxes.get(context, address)?.behaviour ?? "deliver";
 }
 

@@ -79,7 +79,7 @@ const changes = fields.partial();
 function checkDeclared({ html, variables }: Template): void {
   const known = [...RESERVED, ...(variables ?? []).map(({ key }) => key)];
   for (const [, name = ""] of html.matchAll(TAG)) {
-    if (!known.includes(name.split(".")[0] ?? "")) {
+    if (!known.includes(name.replace(/\..*/s, ""))) {
       invalid(`Variable '${name}' is used in the template but not defined in the variables list`);
     }
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Context, isWebUrl, own, refuseField } from "../../../world/index.ts";
-import { type Block, elementsOf } from "../formatting/blocks.ts";
+import { actionIdOf, type Block, blockIdOf, elementsOf } from "../formatting/blocks.ts";
 import type { Element, Option } from "../formatting/elements.ts";
 import { richText } from "../formatting/mrkdwn.ts";
 import { channels, type ViewState } from "../records.ts";
@@ -124,11 +124,11 @@ export function stateOf(
   change: (block: Block, element: Element) => State | undefined,
 ): ViewState {
   const states = blocks.map((block): [string, ViewState[string]] => {
-    const { block_id = "" } = block;
+    const block_id = blockIdOf(block);
     const pairs = elementsOf(block)
       .filter(holdsState)
       .map((element): [string, State] => {
-        const { action_id = "" } = element;
+        const action_id = actionIdOf(element);
         return [
           action_id,
           change(block, element) ?? own(own(before, block_id) ?? {}, action_id) ?? initialState(element),

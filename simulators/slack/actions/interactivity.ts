@@ -5,7 +5,7 @@ import type { Acting } from "../api/auth.ts";
 import { emit } from "../app/events.ts";
 import { responseUrlOf } from "../app/hooks.ts";
 import { interact, type Sent } from "../app/interactions.ts";
-import { type Block, elementsOf, readBlocks } from "../formatting/blocks.ts";
+import { actionIdOf, type Block, blockIdOf, elementsOf, readBlocks } from "../formatting/blocks.ts";
 import type { Element } from "../formatting/elements.ts";
 import { type Channel, ephemeralMessages, messageId, nextTs, users, type View, views } from "../records.ts";
 import { destinationOf, directWith, requireActive } from "../resources/conversation-access.ts";
@@ -50,7 +50,7 @@ function press(context: Acting, blocks: Block[], before: View["state"], click: C
         (click.block_id ?? block.block_id) === block.block_id && (block.type !== "input" || block.dispatch_action),
     )
     .flatMap((block) => elementsOf(block).map((element): [Block, Element] => [block, element]));
-  const ids = usable.map(([, { action_id = "" }]) => action_id);
+  const ids = usable.map(([, element]) => actionIdOf(element));
   const [{ block_id }, element] =
     usable[ids.indexOf(click.action_id)] ?? refuseField("action_id", unknownName("action", click.action_id, ids));
   const state =
@@ -107,20 +107,18 @@ function clickInView(context: Acting, click: Click): Sent {
 
 function filledIn(context: Acting, view: View, given: Record<string, z.output<typeof entry>>): View {
   const keys = view.blocks.flatMap((block) =>
-    elementsOf(block).flatMap((element) =>
-      holdsState(element) ? [block.block_id ?? "", element.action_id ?? ""] : [],
-    ),
+    elementsOf(block).flatMap((element) => (holdsState(element) ? [blockIdOf(block), actionIdOf(element)] : [])),
   );
   const stray = Object.keys(given).find((key) => !keys.includes(key));
   if (stray !== undefined) refuseField(`values.${stray}`, unknownName("input", stray, keys));
-  const values = stateOf(view.blocks, view.state.values, ({ block_id = "" }, element) => {
-    const key = Object.hasOwn(given, block_id) ? block_id : (element.action_id ?? "");
+  const values = stateOf(view.blocks, view.state.values, (block, element) => {
+    const key = Object.hasOwn(given, blockIdOf(block)) ? blockIdOf(block) : actionIdOf(element);
     const value = own(given, key);
     return value === undefined ? undefined : entered(context, element, value, `values.${key}`);
   });
   for (const block of view.blocks) {
     if (block.type !== "input" || block.optional) continue;
-    const state = values[block.block_id ?? ""]?.[block.element.action_id ?? ""];
+    const state = values[blockIdOf(block)]?.[actionIdOf(block.element)];
     if (isBlank(block.element, state)) refuseField(`values.${block.block_id}`, `"${block.label.text}" is required`);
   }
   return { ...view, state: { values }, errors: undefined };
@@ -134,7 +132,7 @@ function responseTarget(
   const targets = blocks.flatMap((block) => {
     if (block.type !== "input" || !("response_url_enabled" in block.element && block.element.response_url_enabled))
       return [];
-    const [{ block_id = "" }, { action_id = "" }] = [block, block.element];
+    const [block_id, action_id] = [blockIdOf(block), actionIdOf(block.element)];
     const chosen = state.values[block_id]?.[action_id];
     const channel_id = chosen?.selected_conversation ?? chosen?.selected_channel;
     return typeof channel_id === "string" ? [{ block_id, action_id, channel_id }] : [];

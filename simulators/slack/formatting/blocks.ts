@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Context, draw, isRecord, plainWording, valueAt } from "../../../world/index.ts";
+import { certain } from "../../kit/fields.ts";
 import { explained, fail, invalidArguments } from "../api/errors.ts";
 import {
   accessory,
@@ -182,6 +183,10 @@ function withIds(context: Context, blocks: Block[]): Block[] {
   }
   return blocks;
 }
+
+/** Blocks and elements that have been read all have their ids. */
+export const blockIdOf = ({ block_id }: Block): string => certain(block_id, "block_id");
+export const actionIdOf = ({ action_id }: Element): string => certain(action_id, "action_id");
 
 /** A message's blocks, checked, with the defaults and ids that Slack adds. */
 export function readBlocks(context: Context, input: unknown): Block[] {

@@ -32,5 +32,4 @@ export const withEmojiNames = (text: string): string =>
 /** The main name of a standard emoji, given any of its names. */
 export const standardName = (name: string): string | undefined => (own(standard, name) ? name : own(aliases, name));
 
-export const codePointsOf = (name: string): string | undefined =>
-  own(standard, standardName(name) ?? "")?.skins[0]?.unified;
+export const codePointsOf = (name: string): string | undefined => own(standard, standardName(name))?.skins[0]?.unified;

@@ -3,7 +3,7 @@ import { type Context, draw, own, SECOND, unixSeconds } from "../../../world/ind
 import { fail, invalidArguments } from "../api/errors.ts";
 import { operation } from "../api/operation.ts";
 import { optionalText, text } from "../api/params.ts";
-import { elementsOf, readView, type ViewDefinition } from "../formatting/blocks.ts";
+import { blockIdOf, elementsOf, readView, type ViewDefinition } from "../formatting/blocks.ts";
 import { type Interaction, interactions, newId, users, type View, type ViewState, views } from "../records.ts";
 import { APP, TEAM } from "../workspace.ts";
 
@@ -64,7 +64,7 @@ export function pushView(context: Context, user: string, definition: ViewDefinit
 export function replaceView(context: Context, old: View, definition: ViewDefinition, hash?: string): View {
   if (hash && hash !== old.hash) fail("hash_conflict");
   const states = definition.blocks.flatMap((block): [string, ViewState[string]][] => {
-    const { block_id = "" } = block;
+    const block_id = blockIdOf(block);
     const kept = Object.entries(own(old.state.values, block_id) ?? {}).filter(([id, { type }]) =>
       elementsOf(block).some((element) => element.action_id === id && element.type === type),
     );

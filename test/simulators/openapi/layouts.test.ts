@@ -153,3 +153,25 @@ test("YAML's quoted texts and brackets read alike however their later lines are 
     { seed: 1 },
   );
 });
+
+test("a new record's Location is right where its two paths name their scope differently", async () => {
+  const card = object({ id: text, name: text });
+  const api = await mounted({
+    "/teams/{team}/boards/{board}/cards": { post: { requestBody: json(card), responses: { 201: json(card) } } },
+    "/teams/{team_id}/cards/{id}": { get: gives(card) },
+  });
+  const { body, headers } = await api("POST", "/teams/red/boards/todo/cards", { name: "Mine" });
+  expect(headers.location).toMatch(new RegExp(`/api/teams/red/cards/${body.id}$`));
+});
+
+test("a record can be deleted though a path under it makes records of a scope further down", async () => {
+  const named = object({ id: text, name: text });
+  const api = await mounted({
+    "/orgs": { post: takes(named, named) },
+    "/orgs/{org}": { get: gives(named), delete: remove },
+    "/orgs/{org}/teams/{team}/boards/{board}/cards": { post: takes(named, named) },
+    "/teams/{team}/cards/{id}": { get: gives(named) },
+  });
+  const { id } = (await api("POST", "/orgs", { name: "Acme" })).body;
+  expect((await api("DELETE", `/orgs/${id}`)).status).toBe(204);
+});

@@ -1,3 +1,4 @@
+import { own } from "../../../../world/index.ts";
 import { billingTime, DAY_SECONDS, HOUR_SECONDS, newId, type StripeContext } from "../../api/context.ts";
 import { invalid, StripeError } from "../../api/errors.ts";
 import { emit, revise } from "../../api/events.ts";
@@ -156,7 +157,7 @@ function intentFor(context: StripeContext, invoice: Invoice): PaymentIntent {
     capture_method: "automatic",
     currency: invoice.currency,
     customer: invoice.customer,
-    description: DESCRIPTIONS[invoice.billing_reason ?? ""] ?? "Subscription update",
+    description: own(DESCRIPTIONS, invoice.billing_reason) ?? "Subscription update",
     on_behalf_of: invoice.on_behalf_of,
 
     payment_method_options: mergedOptions(payment_method_types, paymentDefaults, null, {

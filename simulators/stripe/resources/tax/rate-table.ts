@@ -59,8 +59,9 @@ export function levyIn({ country, state }: Place): Levy | undefined {
     percent === undefined
       ? undefined
       : { percent: Number(percent), type, name: type === "sales_tax" ? "Sales Tax" : type.toUpperCase() };
-  if (country === "US") return levy(STATES.get(state ?? ""), "sales_tax");
-  if (country === "CA") return levy(PROVINCES.get(state ?? ""), PROVINCES.get(state ?? "") === "5" ? "gst" : "hst");
+  const local = state ? (country === "US" ? STATES : PROVINCES).get(state) : undefined;
+  if (country === "US") return levy(local, "sales_tax");
+  if (country === "CA") return levy(local, local === "5" ? "gst" : "hst");
   if (country === "JP") return levy("10", "jct");
   return levy(EU.get(country) ?? OTHER_VAT.get(country), "vat") ?? levy(GST.get(country), "gst");
 }
