@@ -1,3 +1,4 @@
+import type { EmitterWebhookEvent } from "@octokit/webhooks";
 import type { HeaderMap, WebhookScheme } from "../../world/index.ts";
 import { newId, now } from "./api/context.ts";
 import { hookDeliveries, hooks } from "./records/index.ts";
@@ -53,6 +54,12 @@ export const UNSENT_EVENTS = [
 ];
 
 export type EventType = (typeof EVENT_TYPES)[number];
+
+type FieldsOfAny<Payload> = Payload extends unknown ? keyof Payload : never;
+type PayloadFields = { [Type in EventType]: FieldsOfAny<EmitterWebhookEvent<Type>["payload"]> };
+
+/** The fields that GitHub publishes for an event. Their values are REST's views, which differ from its types in details. */
+export type Payload<Type extends EventType> = Partial<Record<PayloadFields[Type], unknown>>;
 
 export const eventHeaders = (event: { id: string; type: string }): HeaderMap => ({
   "user-agent": "GitHub-Hookshot/worldlet",

@@ -5,6 +5,7 @@ import { StripeError } from "./api/errors.ts";
 import { actingAs } from "./api/pages.ts";
 import { addressFields, optional, type ParamsOf, type Shape } from "./api/params.ts";
 import { present } from "./api/present.ts";
+import type { ApiObject } from "./api/resource.ts";
 import { accounts, charges, checkoutSessions, disputes, invoices, paymentLinks, portalSessions } from "./records.ts";
 import { resumeHeld, submitCheckout } from "./resources/checkout/attempt.ts";
 import { cardNamed } from "./resources/checkout/forms.ts";
@@ -32,7 +33,7 @@ function stripeAction<Fields extends Shape>(
   name: string,
   summary: string,
   fields: Fields,
-  run: (context: StripeContext, params: ParamsOf<Fields>) => object,
+  run: (context: StripeContext, params: ParamsOf<Fields>) => ApiObject,
 ): Action {
   const scope = z.looseObject({ account });
   return action({

@@ -73,7 +73,11 @@ export const encodePath = (path: string): string => encodeName(path).replaceAll(
 export const sameName = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 /** A webhook's `changes`: the earlier value of each named field that differs. Undefined if none does. */
-export function changesOf<T>(before: T, after: T, ...fields: (keyof T)[]): object | undefined {
+export function changesOf<T>(
+  before: T,
+  after: T,
+  ...fields: (keyof T)[]
+): Record<string, { from: unknown }> | undefined {
   const changed = fields.filter((field) => before[field] !== after[field]);
   return changed.length > 0
     ? Object.fromEntries(changed.map((field) => [field, { from: before[field] ?? "" }]))

@@ -1,10 +1,15 @@
-import { GraphQLError } from "graphql";
+import { GraphQLError, type GraphQLFormattedError } from "graphql";
 import { LimitExceeded, own, Unsupported } from "../../../world/index.ts";
 import { GitHubError } from "../api/errors.ts";
 import { GitError } from "../git/objects.ts";
 import { TypedError } from "./context.ts";
 
-export function errorView(error: GraphQLError): object {
+/** An entry of an answer's `errors`. */
+export interface ErrorEntry extends GraphQLFormattedError {
+  type?: string;
+}
+
+export function errorView(error: GraphQLError): ErrorEntry {
   const cause = error.originalError;
   const { message, path, locations } = error;
   if (cause instanceof GitHubError) {
@@ -68,7 +73,7 @@ const WORDINGS: [RegExp, string, string][] = [
   ],
 ];
 
-export function invalidView({ message, locations, path }: GraphQLError): object {
+export function invalidView({ message, locations, path }: GraphQLError): ErrorEntry {
   const [pattern, wording = "", code] = WORDINGS.find(([each]) => each.test(message)) ?? [];
   if (!pattern) return { path, locations, message };
   const worded = message.replace(pattern, wording).replace("by  but", "by anonymous query but");

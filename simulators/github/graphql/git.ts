@@ -203,7 +203,7 @@ export function refNode(context: RepoGraph, given: string, prefix?: string): Fie
   const ref = [given, `refs/${given}`, branchRef(given), `refs/tags/${given}`].find((each) => readRef(context, each));
   if (!ref) return undefined;
   const name = prefix ? ref.slice(prefix.length) : shortRef(ref);
-  const rule = (): object | undefined => {
+  const rule = (): Fields<GitHub.BranchProtectionRule> | undefined => {
     const protection = protectionOf(context, branchOf(ref));
     return protection && protectionNode(context, protection);
   };

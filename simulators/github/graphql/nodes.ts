@@ -26,7 +26,7 @@ import {
   type Who,
 } from "../records/index.ts";
 import { checkRunNode, suiteNode } from "./checks.ts";
-import { type Graph, idOfNode, type RepoGraph } from "./context.ts";
+import { type Graph, idOfNode, type Node, type RepoGraph } from "./context.ts";
 import { objectNode, refNode } from "./git.ts";
 import { labelNode, milestoneNode } from "./labels.ts";
 import { actorNode, canSeeTeam, gistNode, teamNode } from "./people.ts";
@@ -73,8 +73,8 @@ export function lookUpRule(base: Graph, id: string): [RepoGraph, Protection] {
   return [context, protectionsOf(context).find((each) => ruleNodeId(each) === id) ?? unresolved(id)];
 }
 
-export function nodeWith(context: Graph, id: string): object {
-  const finders: Record<string, () => object | undefined> = {
+export function nodeWith(context: Graph, id: string): Node {
+  const finders: Record<string, () => Node | undefined> = {
     R: () => repositoryNode(context, lookUpRepo(context, id).repo),
     U: () => actorNode(context, lookUpOwner(context, id)),
     O: () => actorNode(context, lookUpOwner(context, id)),

@@ -20,7 +20,7 @@ import { defaultMessage } from "../rules/pull-merges.ts";
 import { fileView } from "../views/git.ts";
 import { rollupNode } from "./checks.ts";
 import { type Listed, listed, listThreads, type ThreadArgs } from "./connections.ts";
-import { type Fields, linksIn, type RepoGraph } from "./context.ts";
+import { type Fields, linksIn, type Node, type RepoGraph } from "./context.ts";
 import { objectNode, refNode } from "./git.ts";
 import { actorNode, optionalActor, teamNode } from "./people.ts";
 import { pullCommitNode } from "./timeline.ts";
@@ -36,7 +36,7 @@ function reviewFields(context: RepoGraph, pull: Pull): Fields<GitHub.PullRequest
       ),
       view,
     );
-  const reviewers = (): object[] => [
+  const reviewers = (): Node[] => [
     ...pull.requested_reviewers.map((user) => actorNode(context, user)),
     ...requestedTeams(context, pull).map((team) => teamNode(context, team)),
   ];

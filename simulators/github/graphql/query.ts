@@ -9,8 +9,8 @@ import { resolve } from "../queries/refs.ts";
 import { MOST_RESULTS, searchIssues } from "../queries/search.ts";
 import { searchAccounts, searchRepositories } from "../queries/search-owners.ts";
 import type { Who } from "../records/index.ts";
-import { listed } from "./connections.ts";
-import { type Fields, type Graph, TypedError } from "./context.ts";
+import { type Connection, listed } from "./connections.ts";
+import { type Fields, type Graph, type Node, TypedError } from "./context.ts";
 import type { Cost } from "./cost.ts";
 import { objectNode } from "./git.ts";
 import { nodeWith } from "./nodes.ts";
@@ -26,8 +26,8 @@ interface SearchArgs {
   after?: string;
 }
 
-function searchFor(context: Graph, { query, type, first, last, after }: SearchArgs): object {
-  const found = <T>(hits: T[], count: string, view: (hit: T) => unknown, keyOf: (hit: T) => number): object => {
+function searchFor(context: Graph, { query, type, first, last, after }: SearchArgs): Connection {
+  const found = <T>(hits: T[], count: string, view: (hit: T) => unknown, keyOf: (hit: T) => number): Connection => {
     const more = {
       issueCount: 0,
       repositoryCount: 0,
@@ -65,7 +65,7 @@ function searchFor(context: Graph, { query, type, first, last, after }: SearchAr
   );
 }
 
-function resourceAt(context: Graph, url: string): object | undefined {
+function resourceAt(context: Graph, url: string): Node | Fields<GitHub.Actor> | undefined {
   const path = url
     .replace(context.web, "")
     .replace(/^https?:\/\/github\.com/, "")
@@ -84,7 +84,7 @@ function resourceAt(context: Graph, url: string): object | undefined {
 export function queryRoot(context: Graph, cost: Cost): Fields<GitHub.Query> {
   const account =
     (kind: string, find: (base: Context, login: string) => Who | undefined) =>
-    ({ login }: { login: string }): object =>
+    ({ login }: { login: string }): Node =>
       actorNode(
         context,
         find(context, login) ?? notFound(`Could not resolve to ${kind} with the login of '${login}'.`),

@@ -23,7 +23,7 @@ import {
   type Who,
 } from "../records/index.ts";
 import { type Listed, listed, listThreads, none, type Ordered, ordered, type ThreadArgs } from "./connections.ts";
-import { datesOf, type Fields, type Graph, holds, idsOf, linksIn, type RepoGraph } from "./context.ts";
+import { datesOf, type Fields, type Graph, holds, idsOf, linksIn, type RepoGraph, type Thread } from "./context.ts";
 import { listRefs, objectAtExpression, objectNode, refNode } from "./git.ts";
 import { labelNode, listLabels, listMilestones, milestoneNode } from "./labels.ts";
 import { actorNode, listActors, listRepositories, type RepositoryArgs } from "./people.ts";
@@ -97,7 +97,7 @@ function peopleFields(context: RepoGraph, repo: Repository): Fields<GitHub.Repos
 function trackerFields(context: RepoGraph): Fields<GitHub.Repository> {
   const numbered =
     (kind: string, find: (home: RepoContext, number: number) => Issue | undefined) =>
-    ({ number }: { number: number }): object =>
+    ({ number }: { number: number }): Thread =>
       threadNode(
         context,
         find(context, number) ?? notFound(`Could not resolve to ${kind} with the number of ${number}.`),

@@ -10,7 +10,7 @@ import { commitsOfPull, reviewsOf } from "../queries/pulls.ts";
 import { closersOf } from "../queries/references.ts";
 import { type Issue, type IssueEvent, isPull, issues, pulls, teams } from "../records/index.ts";
 import { type Listed, listed } from "./connections.ts";
-import { type Fields, idsOf, linksIn, type RepoGraph } from "./context.ts";
+import { type Fields, idsOf, linksIn, type Node, type RepoGraph } from "./context.ts";
 import { commitNode, objectNode } from "./git.ts";
 import { labelNode } from "./labels.ts";
 import { actorNode, optionalActor, teamNode } from "./people.ts";
@@ -21,18 +21,42 @@ const TYPE_NAMES: Record<string, string> = { renamed: "renamed_title", "cross-re
 
 const pascalCase = (snake: string): string => snake.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());
 
-function eventNode(context: RepoGraph, issue: Issue, event: IssueEvent): object | undefined {
-  const detail = (path: string): string => String(valueAt(event.details, path) ?? "");
+/** One shape serves every kind of event, since a query selects only its own type's fields. */
+type EventNode = { __typename: string } & Fields<
+  Omit<GitHub.AssignedEvent, "__typename"> &
+    Pick<GitHub.ClosedEvent, "closer" | "stateReason"> &
+    Pick<GitHub.MergedEvent, "commit"> &
+    Pick<GitHub.HeadRefForcePushedEvent, "afterCommit"> &
+    Pick<GitHub.LabeledEvent, "label"> &
+    Pick<GitHub.ReviewRequestedEvent, "requestedReviewer"> &
+    Pick<GitHub.MilestonedEvent, "milestoneTitle"> &
+    Omit<GitHub.RenamedTitleEvent, "__typename"> &
+    Omit<GitHub.CrossReferencedEvent, "__typename">
+>;
+
+function eventNode(context: RepoGraph, issue: Issue, event: IssueEvent): EventNode | undefined {
+  const detail = (path: string): string | undefined => valueAt(event.details, path)?.toString();
+  const named = (path: string): Fields<GitHub.Actor> | undefined => {
+    const login = detail(path);
+    return login ? optionalActor(context, findUser(context, login)) : undefined;
+  };
   const commit = (): Fields<GitHub.GitObject> | undefined => objectNode(context, event.commit_id ?? undefined);
   const source =
     event._source === undefined ? undefined : (issues.get(context, event._source) ?? pulls.get(context, event._source));
   if (event._source !== undefined && (!source || homeOf(context, source).role === "none")) return undefined;
-  const closer = (): object | undefined => {
+  const closer = (): Node | undefined => {
     const pull = closersOf(context, issue).find(({ merged_at }) => merged_at === event.created_at);
     return pull ? context.threadNode(context, pull) : commit();
   };
-  const team = (): object | undefined =>
-    [teams.get(context, detail("requested_team.id")) ?? []].flat().map((each) => teamNode(context, each))[0];
+  const team = (): Fields<GitHub.Team> | undefined => {
+    const found = teams.get(context, detail("requested_team.id"));
+    return found && teamNode(context, found);
+  };
+  const label = (): Fields<GitHub.Label> | undefined => {
+    const name = detail("label.name");
+    const found = name ? findLabel(context, name) : undefined;
+    return found && labelNode(context, found);
+  };
   return {
     __typename: `${pascalCase(own(TYPE_NAMES, event.event) ?? event.event)}Event`,
     ...idsOf("E", event.id),
@@ -41,10 +65,10 @@ function eventNode(context: RepoGraph, issue: Issue, event: IssueEvent): object 
     commit,
     afterCommit: commit,
     closer,
-    stateReason: detail("state_reason").toUpperCase() || null,
-    label: () => [findLabel(context, detail("label.name")) ?? []].flat().map((label) => labelNode(context, label))[0],
-    assignee: () => optionalActor(context, findUser(context, detail("assignee.login"))),
-    requestedReviewer: () => optionalActor(context, findUser(context, detail("requested_reviewer.login"))) ?? team(),
+    stateReason: detail("state_reason")?.toUpperCase() || null,
+    label,
+    assignee: () => named("assignee.login"),
+    requestedReviewer: () => named("requested_reviewer.login") ?? team(),
     milestoneTitle: detail("milestone.title"),
     previousTitle: detail("rename.from"),
     currentTitle: detail("rename.to"),
@@ -69,7 +93,7 @@ export function listTimeline(
   context: RepoGraph,
   issue: Issue,
   { itemTypes, since = "", skip = 0 }: { itemTypes?: string[]; since?: string; skip?: number },
-): Listed<object> {
+): Listed<Node> {
   const entries = [
     ...(isPull(issue) ? commitsOfPull(context, issue) : []).map((commit) => ({
       at: timestamp(commit.committer.time * 1000),

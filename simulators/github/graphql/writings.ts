@@ -17,7 +17,7 @@ import {
   reviews,
 } from "../records/index.ts";
 import { listed } from "./connections.ts";
-import { datesOf, type Fields, type Graph, idsOf, linksIn, type RepoGraph, within } from "./context.ts";
+import { datesOf, type Fields, type Graph, idsOf, linksIn, type RepoGraph, type Thread, within } from "./context.ts";
 import { actorNode, listActors, optionalActor } from "./people.ts";
 export const REACTION_NAMES = ["THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES"];
 
@@ -87,7 +87,7 @@ export function writingFields(
 }
 
 export function commentNode(context: RepoGraph, comment: IssueComment): Fields<GitHub.IssueComment> {
-  const thread = (): object => context.threadNode(context, issueOf(context, comment));
+  const thread = (): Thread => context.threadNode(context, issueOf(context, comment));
   return {
     __typename: "IssueComment",
     ...writingFields(context, comment, "IC", commentPath(context, comment), `issues/comments/${comment.id}`),

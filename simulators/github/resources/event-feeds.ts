@@ -35,12 +35,14 @@ import { repoView } from "../views/repositories.ts";
 
 /* The feeds are worked out from the records, so a payload shows its objects as they are now. */
 
+type Payload = Schemas["event"]["payload"];
+
 interface FeedEvent {
   id: number | string;
   type: string;
   user: Who;
   created_at: string;
-  payload(): object;
+  payload(): Payload;
 }
 
 const KEPT_FOR = 30 * DAY;
@@ -67,7 +69,7 @@ function threadEvent(
   action: string,
   cause: Pick<FeedEvent, "id" | "user" | "created_at">,
 ): FeedEvent {
-  const payload = (): object =>
+  const payload = (): Payload =>
     isPull(issue)
       ? { action, number: issue.number, pull_request: pullStub(context, issue) }
       : { action, issue: issueView(context, issue) };
@@ -83,7 +85,7 @@ function eventsIn(context: RepoContext): FeedEvent[] {
   const event = (
     type: string,
     cause: Pick<FeedEvent, "id" | "user" | "created_at">,
-    payload: () => object,
+    payload: () => Payload,
   ): FeedEvent => ({ ...pick(cause, "id", "user", "created_at"), type, payload });
   return [
     ...refChanges.all(context, query).map((change) => refEvent(context, change)),

@@ -12,7 +12,11 @@ const operation = repoOperations("administration");
 type Feature = "vulnerability_alerts" | "automated_security_fixes" | "private_vulnerability_reporting";
 
 /** A security feature's switch is stored. Nothing is scanned. */
-function feature(title: string, field: Feature, check: (enabled: boolean) => object | undefined): Operation[] {
+function feature(
+  title: string,
+  field: Feature,
+  check: (enabled: boolean) => { enabled: boolean; paused?: boolean } | undefined,
+): Operation[] {
   const path = `/${field.replaceAll("_", "-")}`;
   const set =
     (enabled: boolean) =>

@@ -29,7 +29,7 @@ import { listedRepo, repoSummary } from "../views/repositories.ts";
 const searching = { q: text.max(8000).trim().min(1), ...paging, ...optional({ sort: name, order: direction }) };
 type Searching = Params<typeof searching>;
 
-function results<T>(context: Call, hits: T[], view: (hit: T) => object, more: object = {}): Result {
+function results<T, View>(context: Call, hits: T[], view: (hit: T) => View, more: object = {}): Result {
   const { limit, page } = pagingOf(context);
   // Code search refuses the page that would pass the limit, and the others the page that starts past it.
   if ((context.request.path === "/search/code" ? page * limit : (page - 1) * limit + 1) > MOST_RESULTS)

@@ -53,7 +53,7 @@ function crossReferenceView(
   };
 }
 
-function timelineOf(context: RepoContext, issue: Issue): object[] {
+function timelineOf(context: RepoContext, issue: Issue): Schemas["timeline-issue-events"][] {
   const entries = [
     ...(isPull(issue) ? commitsOfPull(context, issue) : []).map((commit) => ({
       at: timestamp(commit.committer.time * 1000),

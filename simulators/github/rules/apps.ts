@@ -3,7 +3,7 @@ import { type Context, draw, HOUR, issueCredential, own } from "../../../world/i
 import { pick } from "../../kit/fields.ts";
 import { timestamp } from "../../kit/timestamp.ts";
 import { appNamed } from "../api/auth.ts";
-import { type GitHubContext, newId, nodeId, now, sameName, stamps, who } from "../api/context.ts";
+import { type GitHubContext, newId, nodeId, now, type Schemas, sameName, stamps, who } from "../api/context.ts";
 import { fail } from "../api/errors.ts";
 import { integer, names, optional, type Params } from "../api/params.ts";
 import {
@@ -37,7 +37,9 @@ export function createApp(context: Context, slug: string, name: string, owner: W
 export const installedRepos = (context: Context, { account, repository_ids }: Installation): Repository[] =>
   repositories.all(context, { where: ["owner", account.id] }).filter(({ id }) => repository_ids?.includes(id) ?? true);
 
-const repoStub = (repo: Repository): object => ({
+type RepoStub = Pick<Schemas["repository"], "id" | "node_id" | "name" | "full_name" | "private">;
+
+const repoStub = (repo: Repository): RepoStub => ({
   node_id: nodeId("R", repo.id),
   ...pick(repo, "id", "name", "full_name", "private"),
 });
@@ -50,7 +52,7 @@ export function selectRepositories(
 ): Installation {
   const installation = installations.put(context, { ...before, repository_ids, updated_at: now(context) });
   const [had, has] = [installedRepos(context, before), installedRepos(context, installation)];
-  const beyond = (some: Repository[], others: Repository[]): object[] =>
+  const beyond = (some: Repository[], others: Repository[]): RepoStub[] =>
     some.filter((repo) => !others.some(({ id }) => id === repo.id)).map(repoStub);
   for (const [action, changed] of Object.entries({ added: beyond(has, had), removed: beyond(had, has) })) {
     if (changed.length === 0) continue;
@@ -123,7 +125,7 @@ export function issueToken(
   };
   if (
     !Object.entries(permissions).every(([key, level]) =>
-      [level, "write"].includes(own(installation.permissions, key) ?? ""),
+      [level, "write"].some((enough) => own(installation.permissions, key) === enough),
     )
   )
     fail(422, "The permissions requested are not granted to this installation.");

@@ -17,6 +17,7 @@ import {
 } from "../records/index.ts";
 import { teamView, userView } from "../views/people.ts";
 import { repoView } from "../views/repositories.ts";
+import type { Payload } from "../webhooks.ts";
 import { emit, emitInOrg } from "./events.ts";
 import { setAssignees } from "./issue-changes.ts";
 
@@ -54,7 +55,7 @@ export function announceTeam(
   team: Team,
   type: "team" | "membership",
   action: string,
-  more: () => object = () => ({}),
+  more: () => Payload<"team" | "membership"> = () => ({}),
 ): void {
   emitInOrg(context, team.organization, type, () => ({ action, team: teamView(context, team), ...more() }));
 }

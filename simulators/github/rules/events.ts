@@ -4,15 +4,21 @@ import { orgScope, repoScope } from "../queries/scopes.ts";
 import { installations, organizations, type Who } from "../records/index.ts";
 import { orgSummary, userView } from "../views/people.ts";
 import { repoView } from "../views/repositories.ts";
-import type { EventType } from "../webhooks.ts";
+import type { EventType, Payload } from "../webhooks.ts";
 
 /** The fields that every payload about an account's things has. */
-export function envelope(context: GitHubContext, owner: Who): object {
+export function envelope(context: GitHubContext, owner: Who): Pick<Payload<"push">, "organization" | "sender"> {
   const org = organizations.get(context, owner.id);
   return { organization: org && orgSummary(context, org), sender: userView(context.actor) };
 }
 
-function send(context: GitHubContext, type: EventType, owner: Who, scopes: string[], payload: () => object): void {
+function send(
+  context: GitHubContext,
+  type: EventType,
+  owner: Who,
+  scopes: string[],
+  payload: () => Record<string, unknown>,
+): void {
   let shared: object | undefined;
   publish(context, {
     id: draw(context, "deliveries").uuid(),
@@ -31,7 +37,7 @@ function send(context: GitHubContext, type: EventType, owner: Who, scopes: strin
 export const eventListeners: ((context: RepoContext, type: EventType) => void)[] = [];
 
 /** Queues a repository's webhook. The payload is built only if someone listens. */
-export function emit(context: RepoContext, type: EventType, payload: () => object): void {
+export function emit<Type extends EventType>(context: RepoContext, type: Type, payload: () => Payload<Type>): void {
   for (const listener of eventListeners) listener(context, type);
   const { repo } = context;
   send(context, type, repo.owner, [repoScope(repo), orgScope(repo.owner)], () => ({
@@ -40,6 +46,11 @@ export function emit(context: RepoContext, type: EventType, payload: () => objec
   }));
 }
 
-export function emitInOrg(context: GitHubContext, org: Who, type: EventType, payload: () => object): void {
+export function emitInOrg<Type extends EventType>(
+  context: GitHubContext,
+  org: Who,
+  type: Type,
+  payload: () => Payload<Type>,
+): void {
   send(context, type, org, [orgScope(org)], payload);
 }

@@ -1,3 +1,4 @@
+import type { EmitterWebhookEvent } from "@octokit/webhooks";
 import { unixSeconds } from "../../../world/index.ts";
 import { isGranted } from "../api/access.ts";
 import { inRepo, keyIn, newId, now, type RepoContext, webUrl } from "../api/context.ts";
@@ -28,6 +29,7 @@ import { refChanges, refs, type Who } from "../records/index.ts";
 import { pushedCommitView } from "../views/git.ts";
 import { userView } from "../views/people.ts";
 import { repoView } from "../views/repositories.ts";
+import type { Payload } from "../webhooks.ts";
 import { emit } from "./events.ts";
 import { changeRepo } from "./repositories.ts";
 
@@ -81,24 +83,26 @@ export function commitFiles(
 /** More would outgrow a webhook here. GitHub stops at 2,048. */
 const COMMITS_IN_PAYLOAD = 100;
 
+type PushedCommit = EmitterWebhookEvent<"push">["payload"]["commits"][number];
+
 function pushPayload(
   context: RepoContext,
   ref: string,
   before: string | undefined,
   after: string | undefined,
   added: Commit[],
-): object {
+): Payload<"push"> {
   const { git, repo } = context;
   const others = branchesOf(context).filter(({ name }) => branchRef(name) !== ref);
   const elsewhere = [...(before ? [before] : []), ...others.map(({ sha }) => sha)];
   const fresh = new Set(after && added.length > 0 ? commitsBetween(git, elsewhere, after).map(({ sha }) => sha) : []);
   const base = others.find(({ sha }) => sha === after);
-  const view = (commit: Commit): object => {
+  const view = (commit: Commit): PushedCommit => {
     const changes = diffTrees(git, parentTree(git, commit), commit.tree).slice(
       0,
       3000 / Math.min(added.length + 1, COMMITS_IN_PAYLOAD),
     );
-    const person = (identity: Identity): object => ({
+    const person = (identity: Identity): PushedCommit["author"] => ({
       name: identity.name,
       email: identity.email,
       username: accountOf(context, identity)?.login,

@@ -49,7 +49,7 @@ export function deliver(context: Context, socket: string, subscription: Subscrip
 export function broadcast(
   context: Context,
   { channel, type, ticker, account }: { channel: Channel; type: string; ticker?: string; account?: number },
-  message: (subscription: Subscription) => object,
+  message: (subscription: Subscription) => Record<string, unknown>,
 ): void {
   if (account !== undefined && isOutside(account)) return;
   for (const [socket, connection] of sockets.list(context)) {

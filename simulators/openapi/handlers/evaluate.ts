@@ -3,7 +3,9 @@ import { Router } from "../../../world/http/router.ts";
 import { mapValues } from "../../../world/index.ts";
 import type { Evaluation, EvaluationHost } from "../../../world/services/mounts.ts";
 import { fieldsOf } from "../../../world/util/json.ts";
+import { placeholders } from "../compile/paths.ts";
 import { SpecService } from "../service.ts";
+import type { RouteDescription } from "./guest/console.ts";
 import type { Setting } from "./invocation.ts";
 import { type Answers, programFor, Remarks, savedState, saveState } from "./program.ts";
 import { toGuestResponse } from "./replies.ts";
@@ -12,10 +14,10 @@ import { syntaxError, transpileLine } from "./transpile.ts";
 
 const MAX_CALLS = 1000;
 
-function describeRoute({ base }: Setting, method: string, path: string): object {
+function describeRoute({ base }: Setting, method: string, path: string): RouteDescription {
   const operation = new Router(base.operations).match(method, path)?.route;
   const parameters = operation && base instanceof SpecService ? base.spec.detail(operation.id).parameters : [];
-  const inPath = Array.from(path.matchAll(/\{([^}]*)\}/g), ([, name]) => name);
+  const inPath = placeholders(path);
   const elsewhere = parameters
     .filter((parameter) => parameter.required && parameter.in !== "path")
     .map(({ name }) => name);

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { type Context, Unsupported } from "../../../world/index.ts";
 import { timestamp } from "../../kit/timestamp.ts";
-import { invalid, notFound } from "../api/errors.ts";
+import { type Detail, invalid, notFound } from "../api/errors.ts";
 import { type Link, link } from "../api/links.ts";
 import { operation } from "../api/operation.ts";
 import { carrier, text } from "../api/params.ts";
@@ -30,7 +30,13 @@ function linksOf({ id }: Tracker): Link[] {
   return [link("self", path), link("replace", path, "PUT")];
 }
 
-function view(tracker: Tracker): object {
+interface TrackerView extends Pick<Tracker, "tracking_number" | "status" | "carrier"> {
+  transaction_id: string;
+  last_updated_time: string;
+  links: Link[];
+}
+
+function view(tracker: Tracker): TrackerView {
   const { capture_id: transaction_id, tracking_number, status, carrier, update_time: last_updated_time } = tracker;
   return {
     transaction_id,
@@ -74,7 +80,7 @@ export const shippingTrackerOperations = [
     { params: { trackers: z.array(fields).min(1).max(20) }, status: 200 },
     (context, params) => {
       const saved = params.trackers.map((given) => ({ given, tracker: save(context, given) }));
-      const missing = (value: string): object => ({
+      const missing = (value: string): { name: string; message: string; details: Omit<Detail, "description">[] } => ({
         name: "RESOURCE_NOT_FOUND",
         message: "The specified resource does not exist.",
         details: [{ field: "/trackers/transaction_id", value, location: "body", issue: "INVALID_TRANSACTION_ID" }],

@@ -39,7 +39,7 @@ export function interact(
   context: Context,
   type: (typeof INTERACTION_TYPES)[number],
   subject: Subject,
-  payloadOf: (interaction: Interaction) => object,
+  payloadOf: (interaction: Interaction) => Record<string, unknown>,
 ): Sent {
   const random = draw(context, "interactions");
   const id = `${random.text(13, DIGITS)}.${random.text(13, DIGITS)}.${random.text(32, HEX)}`;

@@ -1,3 +1,4 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { z } from "zod";
 import { type Collection, Unsupported } from "../../../../world/index.ts";
 import { issueOf, requireAuthorOr } from "../../queries/issues.ts";
@@ -11,7 +12,7 @@ import {
   reviews,
 } from "../../records/index.ts";
 import { addComment, deleteComment, editComment, react } from "../../rules/comments.ts";
-import type { Graph, RepoGraph } from "../context.ts";
+import type { Fields, Graph, RepoGraph } from "../context.ts";
 import { lookUp, lookUpThread, nodeWith } from "../nodes.ts";
 import { threadNode } from "../threads.ts";
 import { commentNode, REACTION_NAMES, reactionFields, reactionNode } from "../writings.ts";
@@ -47,7 +48,10 @@ const reacting =
     };
   };
 
-function minimize(base: Graph, { subjectId, classifier }: { subjectId: string; classifier?: string }): object {
+function minimize(
+  base: Graph,
+  { subjectId, classifier }: { subjectId: string; classifier?: string },
+): Fields<GitHub.MinimizeCommentPayload & GitHub.UnminimizeCommentPayload> {
   const change = <T extends Comment, Index extends string>(collection: Collection<T, Index>, prefix: string): void => {
     const [context, comment] = lookUp(base, collection, prefix, subjectId);
     requireAuthorOr(allow(context, "read", PERMISSIONS), "write", comment);

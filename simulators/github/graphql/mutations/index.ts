@@ -1,6 +1,7 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { mapValues, valueAt } from "../../../../world/index.ts";
 import { requireSignIn } from "../../api/auth.ts";
-import { type Graph, TypedError } from "../context.ts";
+import { type Fields, type Graph, TypedError } from "../context.ts";
 import { actorNode } from "../people.ts";
 import { commentMutations } from "./comments.ts";
 import { issueMutations } from "./issues.ts";
@@ -9,8 +10,9 @@ import { pullMutations } from "./pulls.ts";
 import { refMutations } from "./refs.ts";
 import { repositoryMutations } from "./repositories.ts";
 import { reviewMutations } from "./reviews.ts";
+import type { Mutations } from "./shared.ts";
 
-const MUTATIONS: Record<string, (context: Graph, input: never) => object> = {
+const MUTATIONS: Record<string, NonNullable<Mutations[keyof Mutations]>> = {
   ...issueMutations,
   ...commentMutations,
   ...pullMutations,
@@ -20,7 +22,7 @@ const MUTATIONS: Record<string, (context: Graph, input: never) => object> = {
   ...protectionMutations,
 };
 
-export const mutationRoot = (context: Graph): object =>
+export const mutationRoot = (context: Graph): Fields<GitHub.Mutation> =>
   mapValues(MUTATIONS, (mutate) => ({ input }: { input: never }) => ({
     ...mutate(scoped(context), input),
     clientMutationId: valueAt(input, "clientMutationId"),

@@ -8,10 +8,10 @@ import { deleteIssue, setPinned, transferIssue } from "../../rules/issue-moves.t
 import { createIssue, issueChanges, issueCreation, updateIssue } from "../../rules/issues.ts";
 import { createRef } from "../../rules/pushes.ts";
 import { addSubIssue, removeSubIssue } from "../../rules/sub-issues.ts";
-import { type Fields, type Graph, type RepoGraph, within } from "../context.ts";
+import { type Fields, type Graph, type RepoGraph, type Thread, within } from "../context.ts";
 import { lookUp, lookUpRepo, lookUpThread, unresolved } from "../nodes.ts";
 import { linkedBranchNode, threadNode } from "../threads.ts";
-import { allow, checked, loginsOf, type Mutations } from "./shared.ts";
+import { allow, checked, loginsOf, type Mutations, type Unchecked } from "./shared.ts";
 export interface Edits {
   title?: string;
   body?: string;
@@ -25,7 +25,7 @@ export interface Edits {
 const labelsNamed = (context: Graph, ids: string[] | undefined): string[] | undefined =>
   ids?.map((id) => lookUp(context, labels, "LA", id)[1].name);
 
-export function editsOf(context: Graph, input: Edits): object {
+export function editsOf(context: Graph, input: Edits): Unchecked<typeof issueChanges> {
   const { title, body, state, labelIds, assigneeIds, milestoneId, projectIds } = input;
   for (const id of projectIds ?? []) unresolved(id);
   const milestone = milestoneId
@@ -43,8 +43,18 @@ export function editsOf(context: Graph, input: Edits): object {
   };
 }
 
+type ThreadPayload = Record<
+  "issue" | "pullRequest" | "labelable" | "assignable" | "lockedRecord" | "unlockedRecord",
+  Thread
+>;
+
 /** Changes an issue or a pull request, and gives it under each name that a payload may have for it. */
-function onThread(base: Graph, id: string, role: Role, change: (context: RepoGraph, issue: Issue) => unknown): object {
+function onThread(
+  base: Graph,
+  id: string,
+  role: Role,
+  change: (context: RepoGraph, issue: Issue) => unknown,
+): ThreadPayload {
   const [context, issue] = lookUpThread(base, id);
   change(allow(context, role, isPull(issue) ? "pull_requests" : "issues"), issue);
   const node = threadNode(context, issue);
@@ -58,7 +68,12 @@ function onThread(base: Graph, id: string, role: Role, change: (context: RepoGra
   };
 }
 
-export const editThread = (base: Graph, id: string, changes: (issue: Issue) => object, role: Role = "read"): object =>
+export const editThread = (
+  base: Graph,
+  id: string,
+  changes: (issue: Issue) => Unchecked<typeof issueChanges>,
+  role: Role = "read",
+): ThreadPayload =>
   onThread(base, id, role, (context, issue) => updateIssue(context, issue, checked(issueChanges, changes(issue))));
 
 const relabelled =

@@ -1,8 +1,9 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { keyIn, newId } from "../../api/context.ts";
 import { fail } from "../../api/errors.ts";
 import { blankProtection, REVIEW_DEFAULTS, requirePaidPlan } from "../../queries/rulesets.ts";
 import { type Allowed, apps, type Protection, protections, type ReviewRules } from "../../records/index.ts";
-import { type Graph, idOfNode, type RepoGraph } from "../context.ts";
+import { type Fields, type Graph, idOfNode, type RepoGraph } from "../context.ts";
 import { lookUpRepo, lookUpRule, lookUpTeam, lookUpUser, unresolved } from "../nodes.ts";
 import { protectionNode } from "../protection.ts";
 import { allow, type Mutations } from "./shared.ts";
@@ -68,7 +69,11 @@ function reviewRulesOf(context: Graph, before: ReviewRules | null, input: RuleIn
   return (input.requiresApprovingReviews ?? before) ? rules : null;
 }
 
-function save(context: RepoGraph, before: Protection, input: RuleInput): object {
+function save(
+  context: RepoGraph,
+  before: Protection,
+  input: RuleInput,
+): Fields<GitHub.UpdateBranchProtectionRulePayload> {
   const {
     pattern: branch = before.branch,
     requiredStatusChecks,

@@ -1,10 +1,11 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import type { Params } from "../../api/params.ts";
 import { type Pull, pulls, type Role } from "../../records/index.ts";
 import { disableAutoMerge, enableAutoMerge } from "../../rules/auto-merge.ts";
 import { mergeParams, mergePull } from "../../rules/pull-merges.ts";
 import { pushRevert, updateBranch } from "../../rules/pull-updates.ts";
 import { createPull, pullChanges, pullCreation, setDraft, updatePull } from "../../rules/pulls.ts";
-import type { Graph, RepoGraph } from "../context.ts";
+import type { Fields, Graph, RepoGraph } from "../context.ts";
 import { lookUp, lookUpRepo } from "../nodes.ts";
 import { threadNode } from "../threads.ts";
 import { type Edits, editsOf, editThread } from "./issues.ts";
@@ -17,7 +18,7 @@ export function onPull(
   change: (context: RepoGraph, pull: Pull) => unknown,
   role: Role = "read",
   permissions = "pull_requests",
-): object {
+): Fields<GitHub.UpdatePullRequestPayload> {
   const [context, pull] = lookUp(base, pulls, "PR", pullRequestId);
   change(allow(context, role, permissions), pull);
   return { pullRequest: threadNode(context, pulls.require(context, pull.id)) };

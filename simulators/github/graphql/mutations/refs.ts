@@ -1,3 +1,4 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { enter, findRepo } from "../../api/access.ts";
 import { fail, notFound } from "../../api/errors.ts";
 import { MODE } from "../../git/objects.ts";
@@ -5,7 +6,7 @@ import { editTree, entryAt, type TreeEdits } from "../../git/trees.ts";
 import { branchRef, decodeContent, resolve, shortRef } from "../../queries/refs.ts";
 import { refs } from "../../records/index.ts";
 import { createRef, pushRef, updateRef, webCommit } from "../../rules/pushes.ts";
-import { type Graph, type RepoGraph, TypedError } from "../context.ts";
+import { type Fields, type Graph, type RepoGraph, TypedError } from "../context.ts";
 import { commitNode, refNode } from "../git.ts";
 import { lookUp, lookUpRepo } from "../nodes.ts";
 import { allow, type Mutations } from "./shared.ts";
@@ -36,7 +37,7 @@ function branchNamed(
 function commitOnBranch(
   base: Graph,
   { branch, expectedHeadOid, message, fileChanges: { additions = [], deletions = [] } = {} }: Committing,
-): object {
+): Fields<GitHub.CreateCommitOnBranchPayload> {
   const [context, ref] = branchNamed(base, branch);
   const { git } = context;
   const tip = resolve(context, ref) ?? notFound("Branch not found");

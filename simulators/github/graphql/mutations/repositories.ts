@@ -1,3 +1,4 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { notForApps } from "../../api/access.ts";
 import { labels } from "../../records/index.ts";
 import { createLabel, deleteLabel, labelCreation, updateLabel } from "../../rules/labels.ts";
@@ -10,18 +11,18 @@ import {
   updateRepository,
 } from "../../rules/repository-changes.ts";
 import { generateRepository, generating } from "../../rules/templates.ts";
-import { type Graph, within } from "../context.ts";
+import { type Fields, type Graph, within } from "../context.ts";
 import { labelNode } from "../labels.ts";
 import { lookUp, lookUpOwner, lookUpRepo, lookUpTeam } from "../nodes.ts";
 import { repositoryNode } from "../repository.ts";
-import { allow, checked, type Mutations } from "./shared.ts";
+import { allow, checked, type Mutations, type Unchecked } from "./shared.ts";
 
 type Described = Partial<
   Record<"name" | "description" | "homepageUrl" | "visibility", string> &
     Record<"hasIssuesEnabled" | "hasWikiEnabled" | "hasProjectsEnabled" | "hasDiscussionsEnabled" | "template", boolean>
 >;
 
-const settingsOf = (input: Described): object => ({
+const settingsOf = (input: Described): Unchecked<typeof repositoryChanges> => ({
   name: input.name,
   description: input.description,
   homepage: input.homepageUrl,
@@ -35,7 +36,11 @@ const settingsOf = (input: Described): object => ({
 
 type OnRepo = { repositoryId: string };
 
-function update(base: Graph, { repositoryId }: OnRepo, changes: object): object {
+function update(
+  base: Graph,
+  { repositoryId }: OnRepo,
+  changes: Unchecked<typeof repositoryChanges>,
+): Fields<GitHub.UpdateRepositoryPayload> {
   const context = allow(lookUpRepo(base, repositoryId), "admin", "administration");
   updateRepository(context, checked(repositoryChanges, changes));
   return within(context);

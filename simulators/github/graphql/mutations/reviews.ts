@@ -1,3 +1,4 @@
+import type * as GitHub from "@octokit/graphql-schema";
 import { nodeId, sameName } from "../../api/context.ts";
 import { notFound } from "../../api/errors.ts";
 import { diffPlace, text } from "../../api/params.ts";
@@ -18,11 +19,11 @@ import {
   submitReview,
   verdict,
 } from "../../rules/reviews.ts";
-import type { Graph, RepoGraph } from "../context.ts";
+import type { Fields, Graph, RepoGraph } from "../context.ts";
 import { lookUp, lookUpTeam } from "../nodes.ts";
 import { reviewCommentNode, reviewNode, reviewThreadNode } from "../writings.ts";
 import { type OnPull, onPull } from "./pulls.ts";
-import { allow, checked, loginsOf, type Mutations } from "./shared.ts";
+import { allow, checked, loginsOf, type Mutations, type Unchecked } from "./shared.ts";
 
 /** Without `union`, the requests replace those that stand. */
 function askForReviews(
@@ -30,7 +31,7 @@ function askForReviews(
   input: OnPull & { union?: boolean },
   reviewers: string[],
   team_reviewers: string[],
-): object {
+): Fields<GitHub.RequestReviewsPayload> {
   return onPull(base, input, (context, pull) => {
     requestByName(context, pull, { reviewers, team_reviewers });
     if (input.union) return;
@@ -62,7 +63,16 @@ type Draft = { body: string } & Partial<
   Record<"path" | "side" | "startSide" | "subjectType", string> & Record<"line" | "startLine" | "position", number>
 >;
 
-const commentOf = ({ body, path, line, side, startLine, startSide, position, subjectType }: Draft): object => ({
+const commentOf = ({
+  body,
+  path,
+  line,
+  side,
+  startLine,
+  startSide,
+  position,
+  subjectType,
+}: Draft): Unchecked<typeof diffPlace & Record<"body" | "path", string>> => ({
   body,
   path,
   line,

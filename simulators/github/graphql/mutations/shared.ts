@@ -14,6 +14,9 @@ export type Mutations = {
   ) => Fields<NonNullable<GitHub.Mutation[Name]>>;
 };
 
+/** A mutation's input under REST's names, before `checked`. */
+export type Unchecked<Shape> = { [Name in keyof Shape]?: unknown };
+
 /** Mutations go through REST's own parameter rules. */
 export const checked = <Shape extends z.ZodRawShape>(
   shape: Shape,

@@ -1,8 +1,30 @@
 export type Send = (method: string, path: string, body?: unknown, headers?: Record<string, string>) => unknown;
 
+export interface RouteDescription {
+  operation: string | undefined;
+  summary: string | undefined;
+  required: string[];
+  parameters: string[];
+}
+
+type Values = Record<string, unknown>;
+
+/** Each step gives a new builder. */
+interface RouteBuilder {
+  method(method: string): RouteBuilder;
+  path(values: Values): RouteBuilder;
+  query(values: Values): RouteBuilder;
+  headers(values: Record<string, string>): RouteBuilder;
+  body(body: unknown): RouteBuilder;
+  missing(): string[];
+  ready(): boolean;
+  help(): RouteDescription;
+  send(): Promise<unknown>;
+}
+
 export interface ConsoleTools {
   client: Record<string, unknown>;
-  route(path: string): object;
+  route(path: string): RouteBuilder;
   /** A value as JSON, which has no Maps, cycles or functions. */
   present(value: unknown): unknown;
 }
@@ -10,7 +32,7 @@ export interface ConsoleTools {
 /** What the REPL and scenarios have beside the contexts. */
 export function createConsoleTools(
   send: Send,
-  describeRoute: (method: string, path: string) => { required: string[] },
+  describeRoute: (method: string, path: string) => RouteDescription,
 ): ConsoleTools {
   const withBody = (method: string) => (path: string, body?: unknown, headers?: Record<string, string>) =>
     send(method, path, body, headers);
@@ -29,17 +51,17 @@ export function createConsoleTools(
     body?: unknown;
   }
 
-  function routeBuilder(template: string, draft: Draft): object {
-    const change = (changes: Partial<Draft>): object => routeBuilder(template, { ...draft, ...changes });
+  function routeBuilder(template: string, draft: Draft): RouteBuilder {
+    const change = (changes: Partial<Draft>): RouteBuilder => routeBuilder(template, { ...draft, ...changes });
     const given = Object.keys({ ...draft.path, ...draft.query, ...draft.headers }).map((name) => name.toLowerCase());
     const missing = (): string[] =>
       describeRoute(draft.method, template).required.filter((name) => !given.includes(name.toLowerCase()));
     return {
-      method: (method: string) => change({ method: method.toUpperCase() }),
-      path: (values: Draft["path"]) => change({ path: { ...draft.path, ...values } }),
-      query: (values: Draft["query"]) => change({ query: { ...draft.query, ...values } }),
-      headers: (values: Draft["headers"]) => change({ headers: { ...draft.headers, ...values } }),
-      body: (body: unknown) => change({ body }),
+      method: (method) => change({ method: method.toUpperCase() }),
+      path: (values) => change({ path: { ...draft.path, ...values } }),
+      query: (values) => change({ query: { ...draft.query, ...values } }),
+      headers: (values) => change({ headers: { ...draft.headers, ...values } }),
+      body: (body) => change({ body }),
       missing,
       ready: () => missing().length === 0,
       help: () => describeRoute(draft.method, template),

@@ -1,5 +1,8 @@
 import type { Encoded, GuestState, Keeper, SavedNode } from "./protocol.ts";
 
+/** The kinds of object that outlast a call. */
+type Kept = Record<string, unknown> | unknown[] | Map<unknown, unknown> | Set<unknown> | Date | RegExp | Uint8Array;
+
 /**
  * Keeps contexts and module variables from one call to the next. Each call builds them anew by running the user's
  * code, which gives every object an id from where it was found, and then puts back what had changed. So methods and
@@ -81,8 +84,8 @@ export function createKeeper(warn: (message: string) => void): Keeper {
     for (const [id, value] of queue) initial.set(id, describe(value, id, found));
   };
 
-  function blank({ kind, madeBy, items = [] }: SavedNode): object | undefined {
-    const makers: Record<string, () => object> = {
+  function blank({ kind, madeBy, items = [] }: SavedNode): Kept | undefined {
+    const makers: Record<string, () => Kept> = {
       Object: () => ({}),
       Array: () => [],
       Map: () => new Map(),
@@ -92,7 +95,7 @@ export function createKeeper(warn: (message: string) => void): Keeper {
       Uint8Array: () => new Uint8Array(items.length),
     };
     const value = makers[kind]?.();
-    const maker = objects.get(madeBy ?? "");
+    const maker = madeBy && objects.get(madeBy);
     return value && typeof maker === "function" ? Object.setPrototypeOf(value, maker.prototype) : value;
   }
 

@@ -16,43 +16,53 @@ export interface GuestParts {
   host(question: string, args: string): string;
 }
 
+/** A context or a store: an instance of one of the user's classes. */
+type Instance = Record<string, unknown>;
+
+/** What the host and the transpiled files call. */
+interface Guest extends Pick<ReturnType<GuestParts["installEnvironment"]>, "enter" | "tick"> {
+  keep(file: string, bindings: object): void;
+  serve(): void;
+  evaluate(run: () => Promise<{ value: unknown }>): void;
+}
+
 /** Loads the user's files, puts their state back, and then serves one request or evaluates one piece of code. */
-export function startGuest(parts: GuestParts): object {
+export function startGuest(parts: GuestParts): Guest {
   const ask: Ask = (question, ...args) => JSON.parse(parts.host(question, JSON.stringify(args)));
   const setup = ask<GuestSetup>("setup");
   const environment = parts.installEnvironment(ask, setup, parts.createDate);
   const keeper = parts.createKeeper((message) => ask("warn", message));
   const failures = new Map<string, unknown>();
   const modules = new Map<string, Record<string, unknown>>();
-  const instances = new Map<string, object>();
+  const instances = new Map<string, Instance>();
   const variables: Record<string, unknown> = {};
   const routes = {};
-  let store: object | undefined;
+  let store: Instance | undefined;
 
   function exportOf(file: string, name: string): unknown {
     if (failures.has(file)) throw failures.get(file);
     return modules.get(file)?.[name];
   }
 
-  function instantiate(file: string, name: string, argument?: object): object {
+  function instantiate(file: string, name: string, argument?: object): Instance {
     const known = instances.get(file);
     if (known) return known;
     const maker = exportOf(file, name);
     environment.enter(`${file} instance`);
-    const instance: object = typeof maker === "function" ? Reflect.construct(maker, [argument]) : {};
+    const instance: Instance = typeof maker === "function" ? Reflect.construct(maker, [argument]) : {};
     instances.set(file, instance);
     keeper.adopt(`${file}|${name.toLowerCase()}`, instance);
     return instance;
   }
 
   /** The context of the nearest folder that has one. */
-  function loadContext(path: string): object {
+  function loadContext(path: string): Instance {
     const within = `${path
       .toLowerCase()
       .replace(/^\/?|\/$/g, "/")
       .replace(/\/$/, "")}/`;
-    const folders = Object.keys(setup.contexts).filter((folder) => within.startsWith(`${folder.toLowerCase()}/`));
-    const file = setup.contexts[folders.sort((a, b) => b.length - a.length)[0] ?? ""] ?? "routes/_.context.ts";
+    const around = Object.entries(setup.contexts).filter(([folder]) => within.startsWith(`${folder.toLowerCase()}/`));
+    const file = around.sort(([a], [b]) => b.length - a.length)[0]?.[1] ?? "routes/_.context.ts";
     return instantiate(file, "Context", {
       loadContext,
       store,

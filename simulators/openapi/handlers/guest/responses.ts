@@ -1,6 +1,6 @@
 import type { Ask, GuestResponse, Representation } from "./protocol.ts";
 
-export type ResponseBuilders = Record<string, object>;
+export type ResponseBuilders = Record<string, GuestResponse>;
 
 /** `$.response[status]`: immutable, chainable, and itself the response. */
 export function createResponses(ask: Ask): ResponseBuilders {
@@ -24,17 +24,17 @@ export function createResponses(ask: Ask): ResponseBuilders {
     );
   }
 
-  function builder(response: GuestResponse): object {
-    const offer = (types: string[], body: unknown, binary?: boolean): object => {
+  function builder(response: GuestResponse): GuestResponse {
+    const offer = (types: string[], body: unknown, binary?: boolean): GuestResponse => {
       const others = (response.content ?? []).filter(({ type }) => !types.includes(type));
       return builder({
         ...response,
         content: [...others, ...types.map((type): Representation => ({ type, body, binary }))],
       });
     };
-    const header = (name: string, value: string | string[]): object =>
+    const header = (name: string, value: string | string[]): GuestResponse =>
       builder({ ...response, headers: { ...response.headers, [name]: value } });
-    const fromSpec = (made: GuestResponse): object =>
+    const fromSpec = (made: GuestResponse): GuestResponse =>
       builder({ ...made, headers: { ...made.headers, ...response.headers } });
     return Object.assign(
       Object.create({

@@ -42,7 +42,7 @@ const syncEntitlements = worldJob("sync_entitlements", (context, customer) => {
     .flatMap(({ items, status }) => (ENTITLING.includes(status) ? items.data : []))
     .flatMap(({ price }) => productFeatures.all(context, { where: ["product", price.product] }));
   const due = new Map(granted.map(({ entitlement_feature: { id, lookup_key } }) => [id, lookup_key]));
-  const summary = (): object => ({
+  const summary = (): Wire<Stripe.Entitlements.ActiveEntitlementSummary> => ({
     object: "entitlements.active_entitlement_summary",
     customer,
     entitlements: newest(context, entitlements, ["customer", customer], `/v1/customer/${customer}/entitlements`),

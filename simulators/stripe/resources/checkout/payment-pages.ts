@@ -3,7 +3,7 @@ import { Declined, invalid, missingParam } from "../../api/errors.ts";
 import { operation } from "../../api/operation.ts";
 import { pageUrl } from "../../api/pages.ts";
 import { natural, optional, shipping, text } from "../../api/params.ts";
-import type { CheckoutSession } from "../../objects.ts";
+import type { CheckoutSession, PaymentIntent, SetupIntent } from "../../objects.ts";
 import { checkoutSessions, paymentIntents, setupIntents } from "../../records.ts";
 import { declineIn } from "../payments/payment-flow.ts";
 import { resolvePaymentMethod } from "../payments/payment-methods.ts";
@@ -11,7 +11,28 @@ import { amountDue, submitCheckout } from "./attempt.ts";
 
 /* What Checkout's own page calls at Stripe. It is in no reference, but the Stripe CLI's `trigger` pays through it. */
 
-function paymentPage(context: StripeContext, session: CheckoutSession): object {
+type OfSession =
+  | "cancel_url"
+  | "currency"
+  | "mode"
+  | "payment_method_types"
+  | "payment_status"
+  | "redirect_on_completion"
+  | "return_url"
+  | "status"
+  | "success_url"
+  | "ui_mode";
+
+interface PaymentPage extends Pick<CheckoutSession, "id" | "livemode" | OfSession> {
+  object: "payment_page";
+  payment_intent: PaymentIntent | null;
+  session_id: string;
+  setup_intent: SetupIntent | null;
+  stripe_hosted_url: string;
+  total_summary: { due: number; subtotal: number | null; total: number | null };
+}
+
+function paymentPage(context: StripeContext, session: CheckoutSession): PaymentPage {
   const { id, amount_subtotal, amount_total, status, _held } = session;
   const { currency, mode, payment_method_types, payment_status, redirect_on_completion, return_url, ui_mode } = session;
   return {

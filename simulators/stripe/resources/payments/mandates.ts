@@ -1,4 +1,5 @@
 import { derive, html, own, page, UPPER_ALPHANUMERIC } from "../../../../world/index.ts";
+import { certain } from "../../../kit/fields.ts";
 import type { StripeContext } from "../../api/context.ts";
 import { newId, worldTime } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
@@ -17,7 +18,11 @@ import type { Decline } from "./test-cards.ts";
 
 type Acceptance = ParamsOf<typeof confirmFields>;
 
-function mandateDetails(context: StripeContext, id: string, { type, paypal }: PaymentMethod): object {
+function mandateDetails(
+  context: StripeContext,
+  id: string,
+  { type, paypal }: PaymentMethod,
+): Partial<Mandate["payment_method_details"]["sepa_debit" | "paypal"]> {
   const reference = derive(context, id).text(16, UPPER_ALPHANUMERIC);
   if (type === "sepa_debit") return { reference, url: pageUrl(context, "mandates", id) };
   return paypal ? { billing_agreement_id: `B-${reference}`, payer_id: paypal.payer_id } : {};
@@ -66,7 +71,7 @@ export function saveAsSepaDebit(context: StripeContext, method: PaymentMethod, c
   const sepa = {
     ...method,
     [method.type]: undefined,
-    ...sepaAccount(context, own(PAYER_IBANS, method.type) ?? ""),
+    ...sepaAccount(context, certain(own(PAYER_IBANS, method.type), `IBAN for ${method.type}`)),
     id: newId(context, "pm"),
     type: "sepa_debit",
   };

@@ -87,7 +87,7 @@ export function ownDetails(
   const details: Record<string, object> = {
     cashapp: { buyer_id: null, cashtag: null },
     eps: { bank: params.eps?.bank ?? null },
-    ideal: { bank: params.ideal?.bank ?? null, bic: own(DUTCH_BICS, params.ideal?.bank ?? "") ?? null },
+    ideal: { bank: params.ideal?.bank ?? null, bic: own(DUTCH_BICS, params.ideal?.bank) ?? null },
     link: { email },
     p24: { bank: params.p24?.bank ?? null },
     paypal: { country: null, payer_email: null, payer_id: null },
@@ -110,7 +110,9 @@ export function withPayer(context: StripeContext, method: PaymentMethod): Paymen
   };
 }
 
-function bankPayer(context: StripeContext, method: PaymentMethod): object {
+type Details = NonNullable<Charge["payment_method_details"]>;
+
+function bankPayer(context: StripeContext, method: PaymentMethod): Partial<Details["ideal" | "bancontact"]> {
   const generated = paymentMethods.get(context, method._generated);
   return {
     ...(method.ideal ?? { bank_code: "VAPE", bank_name: "VAN DE PUT & CO", bic: "VAPEBE22", preferred_language: "en" }),
@@ -139,7 +141,7 @@ export function chargeDetails(
   const transaction_id = derive(context, chargeId).uuid();
   const country = billing.address?.country ?? "US";
   const { generated_from: _, ...sepa } = method.sepa_debit ?? {};
-  const details: Record<string, () => object> = {
+  const details: { [Type in keyof Details]?: () => Partial<Details[Type]> } = {
     affirm: () => ({ transaction_id }),
     afterpay_clearpay: () => ({ order_id: transaction_id, reference: null }),
     amazon_pay: () => ({ transaction_id }),

@@ -118,15 +118,18 @@ export const setupOptions: z.ZodType<GivenOptions> = options({
 /** Stripe acts on these, and does not show them. */
 const UNSHOWN = ["code", "moto", "tos_shown_and_accepted"];
 
+/** One type's entry in `payment_method_options`. */
+type Options = Record<string, unknown>;
+
 /** Each type's options: its defaults, then what it had, then what is given. A type with no defaults has only those. */
 export function mergedOptions(
   types: string[],
-  defaultsOf: (type: string) => object | undefined,
+  defaultsOf: (type: string) => Options | undefined,
   current: object | null = null,
   given: GivenOptions = {},
-): Record<string, object> {
+): Record<string, Options> {
   const named = Object.keys(given).filter((type) => given[type]);
-  const entries = [...new Set([...types, ...named])].sort().flatMap((type): [string, object][] => {
+  const entries = [...new Set([...types, ...named])].sort().flatMap((type): [string, Options][] => {
     const defaults = defaultsOf(type);
     const changes = own(given, type);
     if (!defaults && !changes) return [];
@@ -144,19 +147,19 @@ export function mergedOptions(
   return Object.fromEntries(entries);
 }
 
-export const paymentDefaults = (type: string): object => methodType(type).options ?? {};
+export const paymentDefaults = (type: string): Options => methodType(type).options ?? {};
 
-const SETUP_DEFAULTS: Record<string, object> = {
+const SETUP_DEFAULTS: Record<string, Options> = {
   card: { mandate_options: null, network: null, request_three_d_secure: "automatic" },
   us_bank_account: paymentDefaults("us_bank_account"),
 };
-export const setupDefaults = (type: string): object | undefined => own(SETUP_DEFAULTS, type);
+export const setupDefaults = (type: string): Options | undefined => own(SETUP_DEFAULTS, type);
 
-const CHECKOUT_DEFAULTS: Record<string, object> = {
+const CHECKOUT_DEFAULTS: Record<string, Options> = {
   card: { request_three_d_secure: "automatic" },
   us_bank_account: {
     financial_connections: { permissions: ["payment_method"], prefetch: [] },
     verification_method: "automatic",
   },
 };
-export const checkoutDefaults = (type: string): object | undefined => own(CHECKOUT_DEFAULTS, type);
+export const checkoutDefaults = (type: string): Options | undefined => own(CHECKOUT_DEFAULTS, type);
