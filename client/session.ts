@@ -20,7 +20,7 @@ import { type Fetch, type Transport, WorldletError } from "./transport.ts";
 export type Duration = number | string;
 /** A webhook endpoint to add. */
 export type EndpointInput = z.input<typeof newEndpoint>;
-export type BuiltInService = "stripe" | "github" | "slack" | "linear" | "resend" | "paypal" | "kalshi" | "okta" | "lob";
+export type BuiltInService = keyof typeof import("../simulators/built-in.ts");
 
 /** Built-in services are typed as present, as they are unless `services` leaves them out. */
 export interface OpenSession extends SessionDescription {

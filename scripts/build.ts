@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { packageFile, quickJsPath } from "../node/package-files.ts";
 import { browserFiles } from "./browser-files.ts";
@@ -79,6 +80,11 @@ if (process.argv.includes("--types")) {
     encoding: "utf8",
   });
   if (status !== 0) throw new Error(stdout);
-  // The compiler follows imports into the simulators, which are no part of the package's types.
-  rmSync(packageFile("dist", "types", "simulators"), { recursive: true, force: true });
+  // The compiler follows imports into the simulators, of which the package's types need only the names.
+  const simulators = packageFile("dist", "types", "simulators");
+  for (const file of readdirSync(simulators)) {
+    const inner = file.endsWith(".ts") ? [file] : readdirSync(join(simulators, file)).map((name) => join(file, name));
+    for (const path of inner)
+      if (!/(built-in|entry)\.d\.ts$/.test(path)) rmSync(join(simulators, path), { recursive: true });
+  }
 }
