@@ -17,7 +17,7 @@ function conformanceOf(service: string) {
 }
 
 /** Checks journal entries against the contracts. Gives what is wrong, and a verdict on each simulator's answer. */
-export async function auditCalls(calls: JournalEntry[], replaced = new Set<string>()) {
+async function auditCalls(calls: JournalEntry[], replaced = new Set<string>()) {
   const problems = new Set<string>();
   const verdicts = [];
   for (const call of calls) {

@@ -7,7 +7,7 @@ import type * as Linear from "./shapes.ts";
 
 export const schema = new Schema();
 
-export const pair = (teamId: string, userId: string): string => `${teamId} ${userId}`;
+const pair = (teamId: string, userId: string): string => `${teamId} ${userId}`;
 
 export const membershipOf = (call: Call, teamId: string, userId: string): Linear.Membership | undefined =>
   memberships.store.find(call, "pair", pair(teamId, userId));

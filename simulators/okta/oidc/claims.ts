@@ -49,7 +49,7 @@ export function profileClaims(user: User, scopes: string[]): Fields {
 }
 
 /** A pattern is matched as a glob, so that none can be slow. */
-export function groupMatcher({ group_filter_type: type, value = "" }: Claim): (name: string) => boolean {
+function groupMatcher({ group_filter_type: type, value = "" }: Claim): (name: string) => boolean {
   if (type === "REGEX") {
     if (!/^(?:\.\*|[\w |:/@-])*$/.test(value)) throw new Unsupported("a groups pattern with more than text, .* and |");
     return (name) => value.split("|").some((pattern) => globMatches(pattern.replaceAll(".*", "*"), name));
