@@ -4,37 +4,37 @@ import { github } from "../../../simulators/github/index.ts";
 import { newGitHub, octokitFor, pluck, refusal } from "../../support/github.ts";
 import { newMemoryWorld } from "../../support/worlds.ts";
 
-test.each(["", "/api/v3"])(
-  "links keep the prefix %j, pages chain, and an unchanged answer is a 304",
-  async (prefix) => {
-    const { world } = await newGitHub();
-    const baseUrl = world.services.github.url + prefix;
-    const [octokit, app] = [octokitFor(world, { baseUrl }), { owner: "fernhill", repo: "app" }];
-    for (const title of ["a", "b", "c"]) await octokit.rest.issues.create({ ...app, title });
-    expect(pluck(await octokit.paginate(octokit.rest.issues.listForRepo, { ...app, per_page: 2 }), "title")).toEqual([
-      "c",
-      "b",
-      "a",
-    ]);
-    const list = (headers) => octokit.rest.issues.listForRepo({ ...app, per_page: 1, headers });
-    const { headers, data } = await list();
-    expect(headers.link.replace(/after=[^&]+/, "after=CURSOR")).toBe(
-      `<${baseUrl}/repos/fernhill/app/issues?per_page=1&after=CURSOR&page=2>; rel="next"`,
-    );
-    expect([data[0].url, data[0].user.url]).toEqual([
-      `${baseUrl}/repos/fernhill/app/issues/3`,
-      `${baseUrl}/users/maya`,
-    ]);
-    await expect(list({ "if-none-match": headers.etag })).rejects.toMatchObject({ status: 304 });
-    await octokit.rest.issues.update({ ...app, issue_number: 3, title: "d" });
-    expect((await list({ "if-none-match": headers.etag })).status).toBe(200);
-    expect((await octokit.rest.rateLimit.get()).data.rate.remaining).toBeLessThan(
-      Number(headers["x-ratelimit-remaining"]),
-    );
-    expect((await octokit.rest.meta.root()).data.current_user_url).toBe(`${baseUrl}/user`);
-    expect(await octokit.graphql("{ viewer { login } }")).toEqual({ viewer: { login: "maya" } });
-  },
-);
+test.each(["", "/api/v3"])("links keep the prefix %j, and pages chain", async (prefix) => {
+  const { world } = await newGitHub();
+  const baseUrl = world.services.github.url + prefix;
+  const [octokit, app] = [octokitFor(world, { baseUrl }), { owner: "fernhill", repo: "app" }];
+  for (const title of ["a", "b", "c"]) await octokit.rest.issues.create({ ...app, title });
+  expect(pluck(await octokit.paginate(octokit.rest.issues.listForRepo, { ...app, per_page: 2 }), "title")).toEqual([
+    "c",
+    "b",
+    "a",
+  ]);
+  const { headers, data } = await octokit.rest.issues.listForRepo({ ...app, per_page: 1 });
+  expect(headers.link.replace(/after=[^&]+/, "after=CURSOR")).toBe(
+    `<${baseUrl}/repos/fernhill/app/issues?per_page=1&after=CURSOR&page=2>; rel="next"`,
+  );
+  expect([data[0].url, data[0].user.url]).toEqual([`${baseUrl}/repos/fernhill/app/issues/3`, `${baseUrl}/users/maya`]);
+  expect((await octokit.rest.meta.root()).data.current_user_url).toBe(`${baseUrl}/user`);
+  expect(await octokit.graphql("{ viewer { login } }")).toEqual({ viewer: { login: "maya" } });
+});
+
+test("an unchanged answer is a 304, and a changed one counts against the rate limit", async () => {
+  const { api, octokit } = await newGitHub();
+  await api.issues.create({ title: "a" });
+  const list = (headers) => octokit.rest.issues.listForRepo({ owner: "fernhill", repo: "app", headers });
+  const { headers } = await list();
+  await expect(list({ "if-none-match": headers.etag })).rejects.toMatchObject({ status: 304 });
+  await api.issues.update({ issue_number: 1, title: "b" });
+  expect((await list({ "if-none-match": headers.etag })).status).toBe(200);
+  expect((await octokit.rest.rateLimit.get()).data.rate.remaining).toBeLessThan(
+    Number(headers["x-ratelimit-remaining"]),
+  );
+});
 
 test("refusals are GitHub's", async () => {
   const { api, client, world } = await newGitHub({ auth: "strict" });
@@ -48,6 +48,10 @@ test("refusals are GitHub's", async () => {
     false,
   );
   expect((await fetch(`${url}/user/repos`, { method: "POST", headers, body: "{" })).status).toBe(400);
+});
+
+test("a rate-limit fault is a 429 with GitHub's headers", async () => {
+  const { api, world } = await newGitHub();
   await world.faults.add({ service: "github", effect: { type: "rate_limit", retryAfter: 30 } });
   await expect(api.repos.get()).rejects.toMatchObject({
     status: 429,

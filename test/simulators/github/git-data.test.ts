@@ -75,8 +75,8 @@ test("a file is changed only by someone who names its current blob", async () =>
   expect(await api.repos.listContributors()).toMatchObject([{ login: "maya", contributions: 4 }]);
 });
 
-test("branches are compared, merged and renamed, and their patches apply", async () => {
-  const { api, octokit, write, tip, remote, openPull } = await newGitHub();
+test("branches are compared and merged, and their patches apply", async () => {
+  const { api, octokit, write, remote } = await newGitHub();
   await write("topic/x", "a.txt", "1\n");
   const head = await write("topic/x", "a.txt", "1\n2\n");
   await write("main", "b.txt", "b\n");
@@ -103,7 +103,10 @@ test("branches are compared, merged and renamed, and their patches apply", async
     await git("rev-parse", "HEAD^{tree}"),
   );
   expect(await api.repos.merge({ base: "main", head: "topic/x" })).toBe(204);
+});
 
+test("a renamed branch takes its pull requests and its place as the default along", async () => {
+  const { api, tip, openPull } = await newGitHub();
   const [pull, main] = [await openPull("next", "c.txt", "c"), await tip()];
   await api.repos.renameBranch({ branch: "main", new_name: "release/1" });
   expect((await api.repos.getBranch({ branch: "release/1" })).commit.sha).toBe(main);

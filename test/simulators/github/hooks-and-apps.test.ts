@@ -58,8 +58,9 @@ test.each([
   expect(await hooks.listWebhooks()).toEqual([]);
 });
 
-test("an App signs in with its key, and its tokens are bound by permissions, repositories and time", async () => {
-  const { api, world, client, tip } = await newGitHub({ auth: "strict" });
+async function installedApp() {
+  const setup = await newGitHub({ auth: "strict" });
+  const { world } = setup;
   const { appId, privateKey, installationId } = await world.act("github", "install_app");
   const appWith = (key) =>
     withDefaults(octokitFor(world, { authStrategy: createAppAuth, auth: { appId, privateKey: key, installationId } }), {
@@ -68,7 +69,11 @@ test("an App signs in with its key, and its tokens are bound by permissions, rep
       repo: "app",
       installation_id: installationId,
     });
-  const app = appWith(privateKey);
+  return { ...setup, appId, installationId, appWith, app: appWith(privateKey) };
+}
+
+test("an App signs in with its key, and finds its installations", async () => {
+  const { api, world, appId, installationId, appWith, app } = await installedApp();
   const stranger = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({
     type: "pkcs8",
     format: "pem",
@@ -90,7 +95,10 @@ test("an App signs in with its key, and its tokens are bound by permissions, rep
   expect(await app.apps.listInstallations({ since: "2999-01-01T00:00:00Z" })).toEqual([]);
   const personal = await world.act("github", "install_app", { account: "maya" });
   expect((await app.apps.getUserInstallation({ username: "maya" })).id).toBe(personal.installationId);
+});
 
+test("an App's tokens are bound by permissions, repositories and time", async () => {
+  const { api, world, client, tip, appId, app } = await installedApp();
   const check = { name: "lint", head_sha: await tip() };
   expect(await refusal(api.checks.create(check))).toMatch(/^403 .*GitHub App/);
   expect((await app.checks.create(check)).app.id).toBe(appId);

@@ -3,7 +3,7 @@ import { newGitHub, pluck, refusal } from "../../support/github.ts";
 import { call } from "../../support/http.ts";
 import { newWorld } from "../../support/worlds.ts";
 
-test("users have profiles, addresses and keys", async () => {
+test("a user's profile is changed, and others see its public part", async () => {
   const { api, person } = await newGitHub();
   const sam = await person("sam");
   const { id } = await sam.users.updateAuthenticated({ bio: "Hello" });
@@ -11,7 +11,11 @@ test("users have profiles, addresses and keys", async () => {
   expect(await api.users.getByUsername({ username: "SAM" })).not.toHaveProperty("plan");
   expect((await api.users.getById({ account_id: id })).login).toBe("sam");
   expect(pluck(await api.users.list({ since: id - 1 }), "login")).toEqual(["sam"]);
+});
 
+test("an email address belongs to one user", async () => {
+  const { api, person } = await newGitHub();
+  const sam = await person("sam");
   await sam.users.addEmailForAuthenticatedUser({ emails: ["a@example.com", "b@example.com"] });
   expect(await refusal(api.users.addEmailForAuthenticatedUser({ emails: ["a@example.com"] }))).toMatch(
     /^422 .*already in use/,
@@ -21,7 +25,11 @@ test("users have profiles, addresses and keys", async () => {
     { primary: true },
     { email: "b@example.com", primary: false },
   ]);
+});
 
+test("an SSH key belongs to one user or one repository", async () => {
+  const { api, person } = await newGitHub();
+  const sam = await person("sam");
   const key = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIExample";
   const { id: key_id } = await sam.users.createPublicSshKeyForAuthenticatedUser({ key: `${key} laptop` });
   expect(await sam.users.getPublicSshKeyForAuthenticatedUser({ key_id })).toMatchObject({ key, title: "laptop" });

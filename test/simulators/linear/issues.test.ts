@@ -233,10 +233,9 @@ test("label groups, retirement and deletion", async () => {
   expect((await linear.issue(issue.id)).labelIds).toEqual([]);
 });
 
-test("threads, reactions and subscribers", async () => {
+test("a thread has one level of replies, is edited by its author, and is resolved", async () => {
   const { linear, act, as } = await newLinear({ preset: "company" });
   const hana = await as("hana");
-  const issue = await linear.issue("ENG-2");
   const root = await (await linear.createComment({ issueId: "ENG-2", body: "Who takes these?" })).comment;
   const reply = await act("comment", { user: "priya", issue: "ENG-2", body: "I do", parentId: root.id });
   expect(await refused(linear.createComment({ issueId: "ENG-2", parentId: reply.id, body: "x" }))).toMatch(
@@ -246,10 +245,29 @@ test("threads, reactions and subscribers", async () => {
   expect(await refused(hana.updateComment(root.id, { body: "Mine" }))).toMatch(/^Forbidden/);
   expect((await (await root.update({ body: "Who?" })).comment).editedAt).toBeInstanceOf(Date);
 
+  await linear.commentResolve(root.id);
+  expect((await (await linear.commentUnresolve(root.id)).comment).resolvedAt).toBeUndefined();
+  expect(
+    (await (await linear.commentResolve(root.id, { resolvingCommentId: reply.id })).comment).resolvingCommentId,
+  ).toBe(reply.id);
+  await linear.deleteComment(reply.id);
+  expect((await linear.comment({ id: root.id })).resolvedAt).toBeUndefined();
+});
+
+test("commenting subscribes to an issue, as asking does", async () => {
+  const { linear, act } = await newLinear({ preset: "company" });
+  const issue = await linear.issue("ENG-2");
+  await linear.createComment({ issueId: "ENG-2", body: "Who takes these?" });
+  await act("comment", { user: "priya", issue: "ENG-2", body: "I do" });
   await linear.issueSubscribe("ENG-2", { userEmail: "leo@fernhill.example" });
   await linear.issueUnsubscribe("ENG-2");
   expect(await each(issue.subscribers(), "displayName")).toEqual(["leo", "priya"]);
+});
 
+test("a reaction is made once, and taken back", async () => {
+  const { linear, as } = await newLinear({ preset: "company" });
+  const hana = await as("hana");
+  const root = await (await linear.createComment({ issueId: "ENG-2", body: "Who takes these?" })).comment;
   const react = async () => (await hana.createReaction({ commentId: root.id, emoji: "eyes" })).reaction;
   const reaction = await react();
   expect((await react()).id).toBe(reaction.id);
@@ -257,14 +275,7 @@ test("threads, reactions and subscribers", async () => {
     { emoji: "eyes" },
   ]);
   await hana.deleteReaction(reaction.id);
-
-  await linear.commentResolve(root.id);
-  expect((await (await linear.commentUnresolve(root.id)).comment).resolvedAt).toBeUndefined();
-  expect(
-    (await (await linear.commentResolve(root.id, { resolvingCommentId: reply.id })).comment).resolvingCommentId,
-  ).toBe(reply.id);
-  await linear.deleteComment(reply.id);
-  expect(await linear.comment({ id: root.id })).toMatchObject({ resolvedAt: undefined, reactions: [] });
+  expect((await linear.comment({ id: root.id })).reactions).toEqual([]);
 });
 
 test("an issue has one attachment for a URL", async () => {

@@ -118,12 +118,17 @@ test("a project's progress, milestones and health come from its issues and updat
   expect((await linear.projectUpdate(worried.id)).commentCount).toBe(1);
 });
 
-test("a project's statuses, labels and trash", async () => {
+test("a project's target date is filtered by, and cannot be before its start", async () => {
   const { linear, team } = await newLinear();
   const project = await (await linear.createProject({ name: "Launch", teamIds: [team.id], targetDate: "2040-01-01" }))
     .project;
   expect(await each(linear.projects({ filter: { targetDate: { eq: "2040-01-01" } } }), "name")).toEqual(["Launch"]);
   expect(await refused(linear.updateProject(project.id, { startDate: "2041-01-01" }))).toMatch("before the start");
+});
+
+test("a project's status is archived only when no live project has it", async () => {
+  const { linear, team } = await newLinear();
+  const project = await (await linear.createProject({ name: "Launch", teamIds: [team.id] })).project;
   const shipped = await (
     await linear.createProjectStatus({ name: "Out", type: "completed", color: "#000", position: 9 })
   ).status;
@@ -134,6 +139,18 @@ test("a project's statuses, labels and trash", async () => {
   expect(await refused(shipped.archive())).toMatch("projects in Shipped");
   expect(await refused((await named(linear.projectStatuses(), "Planned")).archive())).toMatch("last status");
 
+  await linear.archiveProject(project.id);
+  await shipped.archive();
+  expect(await each(linear.projectStatuses(), "name")).not.toContain("Shipped");
+  await shipped.unarchive();
+  expect((await (await project.delete()).entity).trashed).toBe(true);
+  await project.unarchive();
+  expect(await each(linear.projects({ filter: { status: { name: { eq: "Shipped" } } } }), "id")).toEqual([project.id]);
+});
+
+test("a project's label is retired, restored, renamed and deleted", async () => {
+  const { linear, team } = await newLinear();
+  const project = await (await linear.createProject({ name: "Launch", teamIds: [team.id] })).project;
   const label = await (await linear.createProjectLabel({ name: "Q1" })).projectLabel;
   await linear.projectLabelRetire(label.id);
   expect(await refused(linear.projectAddLabel(project.id, label.id))).toMatch("retired");
@@ -144,18 +161,10 @@ test("a project's statuses, labels and trash", async () => {
   expect((await (await linear.projectRemoveLabel(project.id, label.id)).project).labelIds).toEqual([]);
   await label.delete();
   expect(await each(linear.projectLabels(), "id")).toEqual([]);
-
-  await linear.archiveProject(project.id);
-  await shipped.archive();
-  expect(await each(linear.projectStatuses(), "name")).not.toContain("Shipped");
-  await shipped.unarchive();
-  expect((await (await project.delete()).entity).trashed).toBe(true);
-  await project.unarchive();
-  expect(await each(linear.projects({ filter: { status: { name: { eq: "Shipped" } } } }), "id")).toEqual([project.id]);
 });
 
 test("documents have one home, and search ranks titles above bodies", async () => {
-  const { linear, team, raw } = await newLinear({ preset: "company" });
+  const { linear, team } = await newLinear({ preset: "company" });
   expect(await refused(linear.createDocument({ title: "Homeless" }))).toMatch("Exactly one of");
   const notes = await (await linear.createDocument({ title: "Notes", content: "On waitlists", teamId: team.id }))
     .document;
@@ -169,9 +178,12 @@ test("documents have one home, and search ranks titles above bodies", async () =
   expect(await each(linear.documents(), "title")).toEqual(["How waitlists work"]);
   await notes.unarchive();
   expect((await linear.searchDocuments("WAITLISTS")).totalCount).toBe(2);
+});
+
+test("issues and projects are searched by words, within a filter or a team", async () => {
+  const { linear, team, raw } = await newLinear({ preset: "company" });
   const started = await linear.searchIssues("waitlist", { filter: { state: { type: { eq: "started" } } } });
   expect([started.totalCount, started.nodes.length]).toEqual([1, 1]);
-
   expect(await each(linear.searchProjects("cancelled slots"), "name")).toEqual(["Waitlists"]);
   expect(await each(linear.searchIssues("idempotency"), "identifier")).toEqual([]);
   expect(await each(linear.searchIssues("idempotency", { includeComments: true }), "identifier")).toEqual(["ENG-1"]);

@@ -81,10 +81,8 @@ test("a private team is hidden from those outside it, and a guest sees only thei
   expect(await each((await as(email)).teams(), "key")).toEqual(["ENG"]);
 });
 
-test("teams, their statuses and the workspace's name", async () => {
+test("a team's status is archived only when it is empty, and not the last of its type", async () => {
   const { linear, team, file, stateId } = await newLinear();
-  expect(await refused(team.delete())).toMatch("last team");
-  expect(await refused(linear.createTeam({ name: "Other", key: "eng" }))).toMatch("taken");
   const state = { teamId: team.id, name: "Icebox", type: "backlog", color: "#aabbcc" };
   const icebox = await (await linear.createWorkflowState(state)).workflowState;
   expect(await refused(linear.createWorkflowState(state))).toMatch("already has a status");
@@ -97,20 +95,35 @@ test("teams, their statuses and the workspace's name", async () => {
   await issue.archive();
   await icebox.archive();
   expect((await file()).stateId).toBe(stateId("Backlog"));
+});
 
+test("triage takes a team's new issues, and may require a priority", async () => {
+  const { linear, team, file, stateId } = await newLinear();
   await team.update({ triageEnabled: true, requirePriorityToLeaveTriage: true });
   const incoming = await file();
   expect(incoming.stateId).toBe((await named(linear.workflowStates(), "Triage")).id);
   expect(await refused(incoming.update({ stateId: stateId("Todo") }))).toMatch("requires a priority");
+});
 
+test("a team has a key of its own, and is deleted and restored with its issues", async () => {
+  const { linear, team, file } = await newLinear();
+  expect(await refused(team.delete())).toMatch("last team");
+  expect(await refused(linear.createTeam({ name: "Other", key: "eng" }))).toMatch("taken");
+  await file();
+  await file();
   await linear.createTeam({ name: "Engines" });
   await team.delete();
   expect([await each(linear.teams(), "key"), await each(linear.issues(), "number")]).toEqual([["ENG2"], []]);
   await team.unarchive();
-  expect(await each(linear.issues(), "number")).toEqual([3, 2]);
+  expect(await each(linear.issues(), "number")).toEqual([2, 1]);
+});
+
+test("a workspace's new URL key shows in its links, and the old one is remembered", async () => {
+  const { linear, file } = await newLinear();
+  await file();
   await linear.updateOrganization({ urlKey: "renamed" });
   expect((await linear.organization).previousUrlKeys).toEqual(["fernhill"]);
-  expect((await linear.issue("ENG-2")).url).toMatch("linear.app/renamed/");
+  expect((await linear.issue("ENG-1")).url).toMatch("linear.app/renamed/");
 });
 
 test("a webhook hears its team's resource types, signed for both SDKs' verifiers", async () => {

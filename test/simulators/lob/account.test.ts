@@ -26,9 +26,8 @@ test("a key picks its environment, and a publishable one only verifies", async (
   });
 });
 
-test("addresses are checked, written in upper case and deleted softly", async () => {
-  const { lob, live, listen } = await newLob();
-  const events = await listen();
+test("an address is written in upper case, and standardized in live mode", async () => {
+  const { lob, live } = await newLob();
   const address = await lob.addresses.create({ ...ADA, address_state: "Colorado" });
   expect(address).toMatchObject({
     name: "ADA BYRON",
@@ -36,6 +35,14 @@ test("addresses are checked, written in upper case and deleted softly", async ()
     address_state: "CO",
     address_country: "UNITED STATES",
   });
+  expect((await lob.addresses.create(ABROAD)).address_country).toBe("UNITED KINGDOM");
+  expect((await live.addresses.create({ ...ADA, address_line2: "Suite 4" })).address_line1).toBe(
+    "12 N EXAMPLE ST STE 4",
+  );
+});
+
+test("a wrong address is refused by its field", async () => {
+  const { lob } = await newLob();
   const reasons = [
     { name: null },
     { address_zip: "802" },
@@ -52,7 +59,12 @@ test("addresses are checked, written in upper case and deleted softly", async ()
     "422 invalid: nmae is not allowed",
     "422 invalid: metadata.a is not of an allowed type",
   ]);
+});
 
+test("a deleted address can be read but not used, and both steps are announced", async () => {
+  const { lob, listen } = await newLob();
+  const events = await listen();
+  const address = await lob.addresses.create(ADA);
   await lob.addresses.delete(address.id);
   expect((await lob.addresses.get(address.id)).deleted).toBe(true);
   expect((await lob.addresses.list()).data).toEqual([]);
@@ -64,11 +76,6 @@ test("addresses are checked, written in upper case and deleted softly", async ()
     body: { name: "ADA BYRON" },
     event_type: { resource: "addresses" },
   });
-
-  expect((await lob.addresses.create(ABROAD)).address_country).toBe("UNITED KINGDOM");
-  expect((await live.addresses.create({ ...ADA, address_line2: "Suite 4" })).address_line1).toBe(
-    "12 N EXAMPLE ST STE 4",
-  );
 });
 
 test("a body may be a form or multipart", async () => {

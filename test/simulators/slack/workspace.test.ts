@@ -31,7 +31,7 @@ test("a bot learns its team and itself, and any bot token will do in a lenient s
 });
 
 test("a method takes JSON, a form or a query, and refuses with 200", async () => {
-  const { world, bot, channel, mayaId } = await newSlack();
+  const { world, channel, mayaId } = await newSlack();
   const { url, headers, token } = world.services.slack;
   async function call(path, init) {
     const response = await fetch(`${url}/api/${path}`, init);
@@ -53,7 +53,15 @@ test("a method takes JSON, a form or a query, and refuses with 200", async () =>
   expect(await call("conversations.history", { method: "POST", body: form })).toMatchObject({ has_more: true });
   expect((await call(`conversations.history?channel=${channel}`, { headers })).messages).toHaveLength(2);
   expect((await call("chat.shout", { headers })).error).toBe("unknown_method");
+});
+
+test("a method that is not simulated says so", async () => {
+  const { bot } = await newSlack();
   expect(await refused(bot.reminders.list())).toBe("not_simulated");
+});
+
+test("api.test echoes its arguments", async () => {
+  const { bot } = await newSlack();
   expect((await bot.api.test({ foo: "bar" })).args).toEqual({ foo: "bar" });
 });
 
