@@ -55,6 +55,7 @@ export type * from "./services/service.ts";
 export { action } from "./services/service.ts";
 export { defineSettings, type Settings } from "./services/settings.ts";
 export { concatenate, fromBase64, fromUtf8, sha256Hex, toBase64, toBase64Url, utf8, validUtf8 } from "./util/bytes.ts";
+export { certain } from "./util/certain.ts";
 export { canonicalJson, decodeStored, isRecord, JsonError, own, parseJson, sameJson, valueAt } from "./util/json.ts";
 export { globMatches, nearestName, unknownName } from "./util/names.ts";
 export { ALPHANUMERIC, DIGITS, HEX, Random, UPPER_ALPHANUMERIC } from "./util/random.ts";

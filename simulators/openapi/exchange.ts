@@ -1,5 +1,4 @@
-import { type ApiRequest, type Context, own, Refusal } from "../../world/index.ts";
-import { certain } from "../kit/fields.ts";
+import { type ApiRequest, type Context, certain, own, Refusal } from "../../world/index.ts";
 import { errorReply } from "./api/errors.ts";
 import type { Input } from "./api/request.ts";
 import { placeholders } from "./compile/paths.ts";

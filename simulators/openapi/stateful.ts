@@ -1,6 +1,5 @@
-import { isRecord, own, type Reply, SELF, sameJson, unsupported } from "../../world/index.ts";
+import { certain, isRecord, own, type Reply, SELF, sameJson, unsupported } from "../../world/index.ts";
 import { fieldsOf } from "../../world/util/json.ts";
-import { certain } from "../kit/fields.ts";
 import { type Envelope, findList, findRecord, unwrap, wrap } from "./api/envelope.ts";
 import { patched, patchStepsIn } from "./api/json-patch.ts";
 import { generatedBody, replyWith } from "./api/responses.ts";

@@ -1,6 +1,5 @@
 import type { NamedRoute, Operation, RouteText } from "../../world/index.ts";
-import { encodeForm, endpoint, own } from "../../world/index.ts";
-import { certain } from "../kit/fields.ts";
+import { certain, encodeForm, endpoint, own } from "../../world/index.ts";
 import { authenticate } from "./api/auth.ts";
 import type { StripeContext } from "./api/context.ts";
 import { missing } from "./api/errors.ts";

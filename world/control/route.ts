@@ -6,6 +6,7 @@ import { LIMITS } from "../limits.ts";
 import type { Session } from "../sessions/session.ts";
 import { type Range, type Readable, rangeAfter, under, walk } from "../store/store.ts";
 import { fromUtf8 } from "../util/bytes.ts";
+import { certain } from "../util/certain.ts";
 
 /** What `/openapi.json` says of a route. */
 export interface RouteDescription extends Route {
@@ -64,7 +65,8 @@ export function routesOn(): (
       const body = description.rawBody
         ? {}
         : validate(description.body ?? NOTHING, controlJson(fromUtf8(message.body)));
-      const result = await handle(subject, { ...request, query, body, param: (name) => params[name] ?? "" });
+      const param = (name: string): string => certain(params[name], `{${name}} in ${description.path}`);
+      const result = await handle(subject, { ...request, query, body, param });
       if (result instanceof Raw) return result.reply;
       return result === undefined ? noContent() : json(result, description.status);
     },

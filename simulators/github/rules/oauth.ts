@@ -1,5 +1,6 @@
 import {
   type Context,
+  certain,
   DAY,
   draw,
   HEX,
@@ -14,7 +15,6 @@ import {
   SELF,
   UPPER_ALPHANUMERIC,
 } from "../../../world/index.ts";
-import { certain } from "../../kit/fields.ts";
 import { appNamed, clientIdOf, isAppClient } from "../api/auth.ts";
 import { newId, now } from "../api/context.ts";
 import { notFound } from "../api/errors.ts";

@@ -1,5 +1,5 @@
-import { type Collection, draw, iso, own, sameJson, Unsupported } from "../../../world/index.ts";
-import { certain, defined } from "../../kit/fields.ts";
+import { type Collection, certain, draw, iso, own, sameJson, Unsupported } from "../../../world/index.ts";
+import { defined } from "../../kit/fields.ts";
 import { type Call, step } from "../api/call.ts";
 import { invalid, malformed, notFound } from "../api/errors.ts";
 import { conditionOnSomeMember, conditionsOn, merged, namedIds, relatedIds } from "../api/narrowing.ts";

@@ -1,4 +1,4 @@
-import { certain } from "../../kit/fields.ts";
+import { certain } from "../../../world/index.ts";
 import { stateNamed } from "./geography.ts";
 
 /** Reads pairs such as `STREET:ST`. An abbreviation stands for itself. */

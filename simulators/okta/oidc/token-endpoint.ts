@@ -1,5 +1,6 @@
 import {
   type Context,
+  certain,
   mediaType,
   type Operation,
   own,
@@ -8,7 +9,6 @@ import {
   Unsupported,
   unsupported,
 } from "../../../world/index.ts";
-import { certain } from "../../kit/fields.ts";
 import { checkPassword } from "../directory/sign-in.ts";
 import { type Access, authorizationCodes, refreshTokens, users } from "../records.ts";
 import { authenticateClient, type Client, isAssigned, NOT_ASSIGNED, requireGrantType } from "./clients.ts";

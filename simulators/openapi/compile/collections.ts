@@ -1,4 +1,4 @@
-import { certain } from "../../kit/fields.ts";
+import { certain } from "../../../world/index.ts";
 import { findList, findRecord, identityIn, singular } from "../api/envelope.ts";
 import { fieldKey, type JsonSchema } from "../schema/json-schema.ts";
 import { isIdField } from "../schema/plausible.ts";

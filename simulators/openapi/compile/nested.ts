@@ -1,4 +1,4 @@
-import { certain } from "../../kit/fields.ts";
+import { certain } from "../../../world/index.ts";
 import { findList, findRecord, singular } from "../api/envelope.ts";
 import { isLinkTo } from "../parents.ts";
 import type { JsonSchema } from "../schema/json-schema.ts";

@@ -1,7 +1,8 @@
-import { type Context, readFile, toBase64 } from "../../../world/index.ts";
+import { type Context, certain, readFile, toBase64 } from "../../../world/index.ts";
 import { attachments, type ReceivedEmail } from "../records.ts";
 
-export const contentOf = (context: Context, id: string): string => toBase64(readFile(context, id) ?? "");
+export const contentOf = (context: Context, id: string): string =>
+  toBase64(certain(readFile(context, id), `content of ${id}`));
 const encodedWord = (text: string): string => (/^[\x20-\x7e]*$/.test(text) ? text : `=?utf-8?B?${toBase64(text)}?=`);
 
 /** Made at each download: base64 would hide the handles in a stored copy from the kernel. */

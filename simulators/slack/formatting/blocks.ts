@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { type Context, draw, isRecord, plainWording, valueAt } from "../../../world/index.ts";
-import { certain } from "../../kit/fields.ts";
+import { type Context, certain, draw, isRecord, plainWording, valueAt } from "../../../world/index.ts";
 import { explained, fail, invalidArguments } from "../api/errors.ts";
 import {
   accessory,

@@ -1,4 +1,4 @@
-import { decodeMultipart, endpoint, type Reply, readFile, SELF, writeFile } from "../../../../world/index.ts";
+import { certain, decodeMultipart, endpoint, type Reply, readFile, SELF, writeFile } from "../../../../world/index.ts";
 import { authenticate } from "../../api/auth.ts";
 import { newId, type StripeContext, worldTime } from "../../api/context.ts";
 import { invalid, missing } from "../../api/errors.ts";
@@ -72,7 +72,11 @@ function createLink(context: StripeContext, file: File, params: ParamsOf<typeof 
 
 function contentsOf(context: StripeContext, { id, type }: File): Reply {
   const mediaType = TYPES.find(([name]) => name === type)?.[1] ?? "application/octet-stream";
-  return { status: 200, headers: { "content-type": mediaType }, body: readFile(context, id) ?? "" };
+  return {
+    status: 200,
+    headers: { "content-type": mediaType },
+    body: certain(readFile(context, id), `content of ${id}`),
+  };
 }
 
 const download = endpoint("files.contents", "GET /v1/files/{id}/contents", (base, { id, request }) => {

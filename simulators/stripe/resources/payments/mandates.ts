@@ -1,5 +1,4 @@
-import { derive, html, own, page, UPPER_ALPHANUMERIC } from "../../../../world/index.ts";
-import { certain } from "../../../kit/fields.ts";
+import { certain, derive, html, own, page, UPPER_ALPHANUMERIC } from "../../../../world/index.ts";
 import type { StripeContext } from "../../api/context.ts";
 import { newId, worldTime } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
