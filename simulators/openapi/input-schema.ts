@@ -13,7 +13,11 @@ function inlined(schema: JsonSchema | undefined, shapes: Shapes, depth: number):
     .slice(0, MAX_ALTERNATIVES)
     .map(({ type, enum: values, format, minimum, maximum, pattern, items, properties, required }) => ({
       type: type?.length === 1 ? type[0] : type,
-      ...{ enum: values, format, minimum, maximum, pattern },
+      enum: values,
+      format,
+      minimum,
+      maximum,
+      pattern,
       ...(depth < MAX_DEPTH && {
         items: items && inlined(items, shapes, depth + 1),
         properties: properties && mapValues(properties, (field) => inlined(field, shapes, depth + 1)),

@@ -18,6 +18,7 @@ import {
   type Service,
 } from "../../world/index.ts";
 import { fieldsOf } from "../../world/util/json.ts";
+import { rateLimitHeaders } from "../kit/quota-headers.ts";
 import { errorReply } from "./api/errors.ts";
 import { type Input, readInput } from "./api/request.ts";
 import { generatedBody, marked, preference, replyWith } from "./api/responses.ts";
@@ -118,11 +119,7 @@ export class SpecService implements Service {
     });
   };
 
-  readonly quotaHeaders: Service["quotaHeaders"] = ({ limit, remaining, resetsAt }) => ({
-    "x-ratelimit-limit": String(limit),
-    "x-ratelimit-remaining": String(remaining),
-    "x-ratelimit-reset": String(Math.ceil(resetsAt / 1000)),
-  });
+  readonly quotaHeaders: Service["quotaHeaders"] = (quota) => rateLimitHeaders("x-ratelimit", quota);
 
   /** The same request gets the same made-up values, whatever came before it. */
   generatorFor(context: Context, request: ApiRequest, label = ""): Generator {

@@ -6,8 +6,8 @@ import {
   holderOf,
   MINUTE,
   type Quota,
-  unixSeconds,
 } from "../../../world/index.ts";
+import { rateLimitHeaders } from "../../kit/quota-headers.ts";
 import { rateWindows } from "../records/index.ts";
 import { settings } from "../settings.ts";
 import { tokenIn } from "./auth.ts";
@@ -70,11 +70,7 @@ export function spend(context: Call, points = 1): void {
   rateWindows.put(context, { ...window, used: window.used + points });
 }
 
-export function quotaHeaders({ limit, remaining, resetsAt }: Quota): HeaderMap {
-  return {
-    "x-ratelimit-limit": String(limit),
-    "x-ratelimit-remaining": String(remaining),
-    "x-ratelimit-used": String(limit - remaining),
-    "x-ratelimit-reset": String(unixSeconds(resetsAt + 999)),
-  };
-}
+export const quotaHeaders = (quota: Quota): HeaderMap => ({
+  ...rateLimitHeaders("x-ratelimit", quota),
+  "x-ratelimit-used": String(quota.limit - quota.remaining),
+});

@@ -9,6 +9,7 @@ import {
   Refusal,
   type Reply,
 } from "../../../world/index.ts";
+import { rateLimitHeaders } from "../../kit/quota-headers.ts";
 
 /** The SDK picks an error's class by its `type`. */
 const TYPES = {
@@ -96,13 +97,8 @@ export const tooComplex = (detail: string): LinearError => new LinearError("INPU
 export const unauthenticated = (detail = "You need to authenticate to access this operation."): LinearError =>
   new LinearError("AUTHENTICATION_ERROR", "Authentication required, not authenticated", detail, 401);
 
-export function quotaHeaders({ limit, remaining, resetsAt }: Quota): HeaderMap {
-  return {
-    "x-ratelimit-requests-limit": String(limit),
-    "x-ratelimit-requests-remaining": String(remaining),
-    "x-ratelimit-requests-reset": String(resetsAt),
-  };
-}
+export const quotaHeaders = (quota: Quota): HeaderMap =>
+  rateLimitHeaders("x-ratelimit-requests", quota, quota.resetsAt);
 
 /** An API key's hourly budgets. Calls are counted only under a `quota` fault, and points never are. */
 export const usualHeaders = (_: ApiRequest, wallTime: number): HeaderMap => ({

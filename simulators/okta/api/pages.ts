@@ -3,9 +3,6 @@ import { type Html, html, page, problemPage, type Reply } from "../../../world/i
 export const field = (label: string, name: string, type = "text", value = ""): Html =>
   html`<label>${label} <input name="${name}" type="${type}" value="${value}" required></label>`;
 
-export const hidden = (name: string, value: string): Html =>
-  html`<input type="hidden" name="${name}" value="${value}">`;
-
 export const button = (label: string): Html => html`<button>${label}</button>`;
 
 export function formPage(title: string, action: string, content: Html[], problem?: string): Reply {

@@ -14,7 +14,8 @@ import {
   Unsupported,
   unsupported,
 } from "../../../world/index.ts";
-import { badRequestPage, button, hidden } from "../api/pages.ts";
+import { hiddenInput } from "../../kit/shown.ts";
+import { badRequestPage, button } from "../api/pages.ts";
 import {
   browserSession,
   endSession,
@@ -56,7 +57,7 @@ function mayReturnTo(context: Context, uri: string, registered: string[] = []): 
 function sendBack(uri: string, fields: Form, mode = "query"): Reply {
   const pairs = pairsOf(fields);
   if (mode === "form_post" && isWebUrl(uri)) {
-    const inputs = pairs.map(([name, value]) => hidden(name, value));
+    const inputs = pairs.map(([name, value]) => hiddenInput(name, value));
     return page(
       "Signing in",
       html`<form method="post" action="${uri}">${inputs}${button("Continue")}</form><script>document.forms[0].submit()</script>`,

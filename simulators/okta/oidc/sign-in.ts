@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Context, html, iso, type Reply, Unsupported, unsupported } from "../../../world/index.ts";
-import { button, field, formPage, hidden } from "../api/pages.ts";
+import { hiddenInput } from "../../kit/shown.ts";
+import { button, field, formPage } from "../api/pages.ts";
 import type { RuleActions } from "../api/policy-params.ts";
 import { redeem, sendCode, sendsCodes } from "../directory/passcodes.ts";
 import { passwordProblem } from "../directory/passwords.ts";
@@ -67,8 +68,8 @@ export function passwordStep(context: Context, { client, form, action }: Visit):
   const problem = newPassword && passwordProblem(context, user, newPassword);
   if (newPassword && !problem) return startSession(context, changePassword(asUser(context, user), user, newPassword));
   const fields = [
-    hidden("username", username),
-    hidden("password", password),
+    hiddenInput("username", username),
+    hiddenInput("password", password),
     field("New password", "newPassword", "password"),
   ];
   return formPage("Your password has expired", action, [...fields, button("Change password")], problem);
@@ -91,7 +92,7 @@ export function factorStep(context: Context, { form, action }: Visit, session: S
     );
     if (passed) return sessions.put(context, { ...session, lastFactorVerification: iso(context.now) });
   }
-  const fields = [hidden("stateToken", session.id), field("Code", "passCode"), button("Verify")];
+  const fields = [hiddenInput("stateToken", session.id), field("Code", "passCode"), button("Verify")];
   return formPage("Enter a code", action, fields, passCode && "Invalid code. Try again.");
 }
 
@@ -120,7 +121,7 @@ export function consentStep(
   if (form.consent !== "allow") {
     return formPage(`${client.app.label} would like to access`, action, [
       html`<ul>${shown.map(({ name }) => html`<li>${name}</li>`)}</ul>`,
-      hidden("stateToken", session.id),
+      hiddenInput("stateToken", session.id),
       html`<button name="consent" value="allow">Allow access</button><button name="consent" value="deny">Cancel</button>`,
     ]);
   }

@@ -10,6 +10,7 @@ import {
   type Reply,
   SECOND,
 } from "../../../world/index.ts";
+import { rateLimitHeaders } from "../../kit/quota-headers.ts";
 import { hasPath } from "../../kit/routes.ts";
 
 type ErrorName = ErrorResponse["name"];
@@ -40,12 +41,8 @@ export function invalidKey(request: ApiRequest, message = "API key is invalid"):
   return errorReply(isSending(request) ? 401 : 400, "validation_error", message);
 }
 
-function rateHeaders({ limit, remaining }: Quota, seconds: number): HeaderMap {
-  return { "ratelimit-limit": `${limit}`, "ratelimit-remaining": `${remaining}`, "ratelimit-reset": `${seconds}` };
-}
-
 export const quotaHeaders = (quota: Quota, wallTime: number): HeaderMap =>
-  rateHeaders(quota, Math.max(1, Math.ceil((quota.resetsAt - wallTime) / SECOND)));
+  rateLimitHeaders("ratelimit", quota, Math.max(1, Math.ceil((quota.resetsAt - wallTime) / SECOND)));
 
 /** Calls are counted only under a `quota` fault, so without one each is the first of its second. */
 export const usualHeaders = (_: ApiRequest, wallTime: number): HeaderMap =>
@@ -55,7 +52,10 @@ export function failure(cause: Failure, request: ApiRequest): Reply {
   switch (cause.kind) {
     case "rate_limit": {
       const message = `Too many requests. You can only make ${cause.quota.limit} requests per second. See rate limit response headers for more information. Or contact support to increase rate limit.`;
-      const headers = { ...rateHeaders(cause.quota, cause.retryAfter), "retry-after": `${cause.retryAfter}` };
+      const headers = {
+        ...rateLimitHeaders("ratelimit", cause.quota, cause.retryAfter),
+        "retry-after": `${cause.retryAfter}`,
+      };
       return errorReply(429, "rate_limit_exceeded", message, headers);
     }
     case "invalid_token":

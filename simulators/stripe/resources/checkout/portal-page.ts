@@ -1,5 +1,5 @@
 import { type Html, html, page, type Reply, redirect } from "../../../../world/index.ts";
-import { digestOf, isStale, shownInput } from "../../../kit/shown.ts";
+import { digestOf, hiddenInput, isStale, shownInput } from "../../../kit/shown.ts";
 import type { StripeContext } from "../../api/context.ts";
 import { invalid } from "../../api/errors.ts";
 import { formatMoney } from "../../api/money.ts";
@@ -28,9 +28,6 @@ import { offeredPrices, portalStep, running, type Step, usePortal } from "./port
 
 const button = (step: Step["step"], label: string, testId: string = step): Html =>
   html`<button name="step" value="${step}" data-testid="${testId}">${label}</button>`;
-
-const hidden = (name: string, value: string | number | undefined): Html =>
-  html`<input type="hidden" name="${name}" value="${value}">`;
 
 /** Such as "3 × Team, $240.00 every 3 months". */
 function describePlan(context: StripeContext, price: Price, quantity: number | undefined, currency: string): string {
@@ -80,7 +77,7 @@ function subscriptionForm(
     return html`${select("Plan", "price", choices, entered.price)}${counts && input("Quantity", "quantity", { quantity: String(item.quantity), ...entered })}
 ${dueInput(0)}${button("update_subscription", "Update subscription")}`;
   };
-  return html`<form method="post">${hidden("subscription", id)}${shownInput(stateOf(context, session))}
+  return html`<form method="post">${hiddenInput("subscription", id)}${shownInput(stateOf(context, session))}
 <h2>${items.data.map(({ price }) => productName(context, price)).join(", ")}</h2>${describeItems(context, subscription)}
 <p>${subscription.status}. ${cancel_at ? `Ends on ${formatDay(cancel_at)}` : `Renews on ${formatDay(periodOf(subscription).end)}`}.</p>
 ${offers("subscription_update") && items.data.length === 1 && changeInputs()}
@@ -133,7 +130,7 @@ function previewChange(context: StripeContext, session: PortalSession, step: Ste
     if (after.object !== "subscription") invalid("Choose a subscription.");
     const due = earlier.has(after.latest_invoice) ? 0 : invoices.require(context, after.latest_invoice).amount_due;
     const content = html`${describeItems(context, after)}<table>${amountRow("Total due today", due, after.currency)}</table>
-<form method="post">${hidden("subscription", after.id)}${hidden("price", step.price)}${hidden("quantity", step.quantity)}${shown}${dueInput(due)}
+<form method="post">${hiddenInput("subscription", after.id)}${hiddenInput("price", step.price)}${hiddenInput("quantity", step.quantity)}${shown}${dueInput(due)}
 ${button("update_subscription", "Confirm", "confirm")}</form>${returnLink(context, session)}`;
     return { due, page: page("Confirm your updates", content) };
   });
