@@ -20,7 +20,7 @@ const once = idempotencyStore<{ request: string; answer: unknown }>(schema, "ide
 export function idempotency(context: Context, { request, input }: ApiCall, run: () => Reply): Reply {
   const key = request.headers["idempotency-key"];
   if (key === undefined || !isSending(request)) return run();
-  const digest = sha256Hex(JSON.stringify(input()));
+  const digest = context.crypto.createHash("sha256").update(JSON.stringify(input())).digest("hex");
   if (key.length < 1 || key.length > 256) fail(400, "invalid_idempotency_key", "The key must be between 1-256 chars.");
   const { saved } = once(context, sha256Hex(`${request.path} ${key}`), DAY, () => ({
     request: digest,
