@@ -60,7 +60,7 @@ export function tokenIn(request: ApiRequest): string | undefined {
   return given?.password && given.password !== "x-oauth-basic" ? given.password : given?.credential;
 }
 
-export const isAppClient = (client_id: string): boolean => client_id.startsWith("Iv");
+export const isAppClient = (client_id: string | undefined): boolean => Boolean(client_id?.startsWith("Iv"));
 
 export function liveUserToken(context: Context, holder: string | undefined): UserToken | undefined {
   const token = userTokens.get(context, holder);

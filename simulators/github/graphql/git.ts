@@ -138,10 +138,11 @@ const entryNode = (context: RepoGraph, path: string, entry: Entry): Fields<GitHu
 /** `path` is where a tree lies, for its entries' paths. */
 export function objectNode(
   context: RepoGraph,
-  oid = "",
+  oid: string | undefined,
   path = "",
 ): Fields<GitHub.Blob> | Fields<GitHub.Commit> | Fields<GitHub.Tag> | Fields<GitHub.Tree> | undefined {
-  const object = readable(context, "contents").git.find(oid);
+  const { git } = readable(context, "contents");
+  const object = oid && git.find(oid);
   if (!object) return undefined;
   const { type, data } = object;
   if (type === "commit") return commitNode(context, context.git.commit(oid));

@@ -4,11 +4,11 @@ import { nodeId } from "../api/context.ts";
 import { type Allowed, apps, type Protection, type Ruleset, teams, users } from "../records/index.ts";
 import { appNode } from "./checks.ts";
 import { type Listed, listed, none } from "./connections.ts";
-import { datesOf, type Fields, idsOf, type RepoGraph, within } from "./context.ts";
+import { datesOf, type Fields, idsOf, type Node, type RepoGraph, within } from "./context.ts";
 import { actorNode, teamNode } from "./people.ts";
 export const ruleNodeId = ({ id, _firstId }: Protection): string => nodeId("BPR", _firstId ?? id);
 
-function allowances(context: RepoGraph, given: Allowed | null | undefined): Listed<object> {
+function allowances(context: RepoGraph, given: Allowed | null | undefined): Listed<Node> {
   const actors = [
     ...(given?.users ?? []).map((id) => actorNode(context, users.require(context, id))),
     ...(given?.teams ?? []).flatMap((id) => teams.get(context, id) ?? []).map((team) => teamNode(context, team)),

@@ -19,7 +19,12 @@ const INLINE_BYTES = 1024 * 1024;
 const childrenOf = ({ git }: RepoContext, folder: PathEntry): PathEntry[] =>
   git.tree(folder.sha).map((child) => ({ ...child, path: folder.path ? `${folder.path}/${child.name}` : child.name }));
 
-function contentView(context: RepoCall, ref: string, entry: PathEntry): unknown {
+type Entry = ReturnType<typeof entryView>;
+type Content = Entry & { entries?: Entry[] } & Partial<
+    Pick<Schemas["content-file"], "content" | "encoding" | "target" | "submodule_git_url">
+  >;
+
+function contentView(context: RepoCall, ref: string, entry: PathEntry): Content | Entry[] | Result {
   const view = entryView(context, ref, entry);
   if (isTree(entry)) {
     const entries = childrenOf(context, entry)
@@ -57,7 +62,7 @@ function license(context: RepoCall, ref: string): Result | Pick<Schemas["license
     : Object.assign({ license: licenseOf({ license: licenseKeyOf(context.git, file) }) }, content);
 }
 
-function readme(context: RepoCall, ref: string, folders: string[]): unknown {
+function readme(context: RepoCall, ref: string, folders: string[]): ReturnType<typeof contentView> {
   const { tree } = resolve(context, ref) ?? notFound();
   const candidates = folders
     .filter((path) => isTree(entryAt(context.git, tree, path)))

@@ -103,7 +103,7 @@ const DECISION = html`<button name="decision" value="authorize">Authorize</butto
 const decider = (context: Context, { decision, login }: Record<string, string>): Who | undefined =>
   decision === "cancel" ? undefined : chosenUser(context, login);
 
-const appNameOf = (context: Context, client_id = ""): string =>
+const appNameOf = (context: Context, client_id: string | undefined): string =>
   isAppClient(client_id) ? appNamed(context).name : "OAuth app";
 
 const clientOperation = operationsUnder("/applications/{client_id}", (context, { request }) => {

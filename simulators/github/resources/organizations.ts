@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Operation, respond } from "../../../world/index.ts";
 import { enter, membershipOf } from "../api/access.ts";
-import { type Call, now } from "../api/context.ts";
+import { type Call, now, type Schemas } from "../api/context.ts";
 import { listOf, listSince } from "../api/lists.ts";
 import { type OrgCall, operation, orgOperations } from "../api/operation.ts";
 import { flag, integer, optional, paging, refuseChanges, text } from "../api/params.ts";
@@ -48,7 +48,9 @@ const FIXED_POLICIES = {
   secret_scanning_validity_checks_enabled: false,
 };
 
-const policiesOf = ({ members_can_create_repositories: mayCreate }: Organization): Record<string, unknown> => ({
+const policiesOf = ({
+  members_can_create_repositories: mayCreate,
+}: Organization): Partial<Schemas["organization-full"]> => ({
   ...FIXED_POLICIES,
   members_allowed_repository_creation_type: mayCreate ? "all" : "none",
   members_can_create_public_repositories: mayCreate,

@@ -50,7 +50,7 @@ export function isKnownClient(context: Context, client_id: string | undefined): 
 export const isClientSecret = (context: Context, secret: string | undefined): boolean =>
   context.strict ? secret === OAUTH_APP.clientSecret : Boolean(secret);
 
-export const scopesIn = ({ client_id = "", scope = "" }: Fields): string[] =>
+export const scopesIn = ({ client_id, scope = "" }: Fields): string[] =>
   isAppClient(client_id) ? [] : [...new Set(scope.split(/[\s,]+/).filter(Boolean))].sort();
 
 /** An OAuth app may name a subdomain, a deeper path or, on loopback, another port. The App must name its URL exactly. */

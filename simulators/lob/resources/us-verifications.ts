@@ -1,3 +1,4 @@
+import type { UsComponents } from "@lob/lob-typescript-sdk";
 import { z } from "zod";
 import { type Context, DIGITS, derive, own, unsupported } from "../../../world/index.ts";
 import { invalid } from "../api/errors.ts";
@@ -114,7 +115,9 @@ function barcodeOf(zip: string, number: string): string {
   return digits + String((10 - ([...digits].reduce((sum, digit) => sum + Number(digit), 0) % 10)) % 10);
 }
 
-function componentsOf(context: Context, found: Finding, write: (text: string) => string): Record<string, unknown> {
+type Components = Record<keyof UsComponents, string | number | boolean | null>;
+
+function componentsOf(context: Context, found: Finding, write: (text: string) => string): Partial<Components> {
   const street = found.line ? parseStreet(found.line) : NO_STREET;
   const zip_code = found.zip.slice(0, 5);
   const isKnown = found.deliverability !== "undeliverable";

@@ -4,7 +4,7 @@ import { notFound } from "../api/errors.ts";
 import { operation } from "../api/operation.ts";
 import { text } from "../api/params.ts";
 import { checkedClaim } from "../oidc/claims.ts";
-import type { App, Fields } from "../records.ts";
+import type { App } from "../records.ts";
 import { apps, claims, deleteWhere, newId, under } from "../records.ts";
 import { findApp } from "./app-credentials.ts";
 
@@ -18,7 +18,14 @@ const tokenParams = z.object({
   value: text(1024).optional(),
 });
 
-function view(context: Context, app: App): Fields {
+interface TokenSettings extends Omit<z.output<typeof tokenParams>, "issuerMode" | "valueType"> {
+  orgUrl: null;
+  customUrl: null;
+  issuerMode: string;
+  valueType?: string;
+}
+
+function view(context: Context, app: App): TokenSettings {
   const [claim] = under(context, claims, app.id);
   return {
     orgUrl: null,

@@ -5,10 +5,10 @@ import { API, link } from "../api/links.ts";
 import { listOf } from "../api/lists.ts";
 import { operation } from "../api/operation.ts";
 import { pageParams, text } from "../api/params.ts";
+import type { Okta, Wire } from "../api/wire.ts";
 import { attributesOf } from "../directory/profiles.ts";
 import type { UserType } from "../directory/user-types.ts";
 import { allUserTypes, schemaLink, typeLink } from "../directory/user-types.ts";
-import type { Fields } from "../records.ts";
 import { pairId, schema } from "../records.ts";
 import { identityProviders } from "./identity-providers.ts";
 
@@ -46,7 +46,7 @@ const mappingsOf = (context: Context): Mapping[] =>
 const find = (context: Context, id: string): Mapping =>
   mappingsOf(context).find((mapping) => mapping.id === id) ?? notFound(id, "ProfileMapping");
 
-const summaryOf = ({ id, source, target }: Mapping): Fields => ({
+const summaryOf = ({ id, source, target }: Mapping): Wire<Okta.ListProfileMappings> => ({
   id,
   source: {
     id: source.id,
@@ -63,7 +63,10 @@ const summaryOf = ({ id, source, target }: Mapping): Fields => ({
   _links: { self: link(`${API}/mappings/${id}`) },
 });
 
-const view = (mapping: Mapping): Fields => ({ ...summaryOf(mapping), properties: mapping.properties });
+const view = (mapping: Mapping): Wire<Okta.ProfileMapping> => ({
+  ...summaryOf(mapping),
+  properties: mapping.properties,
+});
 
 export const profileMappingOperations: Operation[] = [
   operation(

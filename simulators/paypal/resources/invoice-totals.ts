@@ -136,6 +136,19 @@ export const invoiceFields = z.object({
 
 export type InvoiceFields = z.output<typeof invoiceFields>;
 
+interface InvoiceTotals {
+  items: InvoiceFields["items"];
+  amount: Money & { breakdown: Breakdown };
+}
+
+interface Breakdown {
+  item_total: Money;
+  discount: { invoice_discount: z.output<typeof discount>; item_discount: Money };
+  tax_total: Money;
+  shipping?: { amount: Money; tax?: z.output<typeof tax> & { amount: Money } };
+  custom?: { label: string; amount?: Money };
+}
+
 /** PayPal shows a discount as a negative amount, and takes it back with either sign. */
 function discountOn(base: bigint, given: z.output<typeof discount> | undefined): bigint {
   const fixed = minor(given?.amount);
@@ -143,7 +156,7 @@ function discountOn(base: bigint, given: z.output<typeof discount> | undefined):
 }
 
 /** Works out each line's discount and tax, and the invoice's amount. The invoice's discount is shared among the lines for tax. */
-export function totalsOf(fields: InvoiceFields): { items: object[]; amount: Money & { breakdown: object } } {
+export function totalsOf(fields: InvoiceFields): InvoiceTotals {
   const currency = fields.detail.currency_code;
   if (currenciesIn(fields).some((code) => code !== currency))
     invalid("/detail/currency_code", `Every amount must be in ${currency}.`, "CURRENCY_MISMATCH");

@@ -42,8 +42,11 @@ const clickParams = z.object({
 });
 type Click = z.output<typeof clickParams>;
 
-/** The payload's entry in `actions`, and the state that the click leaves. */
-function press(context: Acting, blocks: Block[], before: View["state"], click: Click): [action: object, View["state"]] {
+/** A payload's entry in `actions`. It also holds its element's state. */
+type BlockAction = Record<"action_id" | "action_ts", string> & Pick<Block, "block_id">;
+
+/** What the app is told of a click, and the state that the click leaves. */
+function press(context: Acting, blocks: Block[], before: View["state"], click: Click): [BlockAction, View["state"]] {
   const usable = blocks
     .filter(
       (block) =>

@@ -50,7 +50,17 @@ export function presentBot(context: Context): Slack.BotsInfoResponse["bot"] {
   return { id: APP.botId, app_id: APP.id, user_id: APP.userId, name: APP.name, icons, deleted, updated };
 }
 
-export function presentMessage(context: Context, message: Message, allMetadata = true): Record<string, unknown> {
+type SlackMessage = NonNullable<Slack.ConversationsHistoryResponse["messages"]>[number];
+
+/** Blocks, attachments and metadata are as they were sent, which is wider than the SDK's types. */
+type MessageView = Omit<SlackMessage, "blocks" | "attachments" | "metadata" | "files" | "root"> &
+  Pick<Message, "blocks" | "attachments"> & {
+    metadata?: Partial<Message["metadata"]>;
+    files?: FileView[];
+    root?: MessageView;
+  };
+
+export function presentMessage(context: Context, message: Message, allMetadata = true): MessageView {
   const { id: _id, channel, files: shared, metadata, _author, _streaming, ...fields } = message;
   const parent =
     message.subtype === "thread_broadcast" &&
