@@ -4,7 +4,7 @@ import { startLocal } from "../../node/index.ts";
 import { newPage } from "../support/browser.ts";
 import { HOSTILE, openConsole, photograph } from "../support/console.ts";
 import { call } from "../support/http.ts";
-import { eventually, startProgram } from "../support/processes.ts";
+import { eventually, runCli, scratchFolder, startProgram } from "../support/processes.ts";
 import { newReceiver } from "../support/receiver.ts";
 import { withShelter } from "../support/shelter.ts";
 import { stripeFor } from "../support/stripe.ts";
@@ -170,4 +170,18 @@ test("a front end on another origin can call a service, and cannot create a sess
     [world.services.stripe, server().url],
   );
   expect([requestId, (await server().sessions.list()).length]).toEqual([expect.stringMatching(/^req_/), before]);
+});
+
+test("a user's own simulator shows its calls and records", async () => {
+  const folder = scratchFolder();
+  await runCli(["scaffold", "widgets", folder]);
+  await using own = await startLocal({ simulators: [folder] });
+  const world = await own.sessions.create({ services: ["widgets"] });
+  await call(world, "widgets", "POST", "/things", { name: "First of its kind" });
+  const { page, troubles, sees, view } = await openConsole(world);
+  await sees("/things");
+  await view("Records");
+  await page.getByLabel("Collection").selectOption("widgets/things");
+  await sees("First of its kind");
+  expect(troubles).toEqual([]);
 });

@@ -85,10 +85,26 @@ export const { SessionObject, RegistryObject, ArchiveObject } = worker;
 export default worker.app;
 `;
 
-test("from the tarball, a scaffolded simulator passes its test, type-checks, and runs in the user's own Worker", async () => {
+const TASK = `prompt: Make a thing named First.
+session: { services: [widgets] }
+assertions:
+  - { change: added, service: widgets, collection: things, where: { name: First } }
+`;
+
+const makeThing = (name) =>
+  `curl -sS -H "Authorization: Bearer $WIDGETS_API_KEY" "$WORLDLET_WIDGETS_URL/things" -H "Content-Type: application/json" -d '{"name":"${name}"}'`;
+
+async function expectWidgets(server) {
+  const world = await server.sessions.create();
+  expect((await call(world, "widgets", "POST", "/things", { name: "First" })).status).toBe(201);
+  expect((await call(world, "widgets", "GET", "/things/none")).status).toBe(404);
+}
+
+test("from the tarball, a scaffolded simulator passes its test, type-checks, and runs in each command and a Worker", async () => {
   const config = readFileSync(packageFile("wrangler.toml"), "utf8").replace(/\[build\]\n.*\n/, "");
   const project = scratchFolder({
     "package.json": '{"type":"module"}',
+    "task.yaml": TASK,
     "worker.ts": WORKER,
     "wrangler.toml": `${config.replace("worker/index.ts", "worker.ts")}\n[vars]\nWORLDLET_API_KEY = "team-key"\n`,
     "tsconfig.json": JSON.stringify({
@@ -101,6 +117,18 @@ test("from the tarball, a scaffolded simulator passes its test, type-checks, and
   expect(await succeed(process.execPath, ["--test", "widgets/things.test.mjs"], project)).toContain("pass 1");
   await succeed(process.execPath, [packageFile("node_modules/typescript/bin/tsc")], project);
 
+  const start = (command, ...args) =>
+    startProgram("node_modules/.bin/worldlet", [command, "--simulator", "widgets", ...args], { cwd: project });
+  expect((await start("run", "--", "sh", "-c", makeThing("First")).finished).stdout).toContain('"pending"');
+  const passes = async (name) =>
+    JSON.parse((await start("eval", "task.yaml", "--agent", makeThing(name), "--out", name, "--json").finished).stdout)
+      .passed;
+  expect([await passes("First"), await passes("Other")]).toEqual([1, 0]);
+  const serving = start("serve", "--port", "0");
+  await expectWidgets(new Worldlet({ url: (await serving.printed(/http:\S+/))[0] }));
+  serving.child.kill();
+  await serving.finished;
+
   const wrangler = [
     packageFile("node_modules/wrangler/bin/wrangler.js"),
     "dev",
@@ -112,9 +140,7 @@ test("from the tarball, a scaffolded simulator passes its test, type-checks, and
   const env = { WRANGLER_SEND_METRICS: "false", CLOUDFLARE_CF_FETCH_ENABLED: "false" };
   const developing = startProgram(process.execPath, wrangler, { cwd: project, env });
   const [, url] = await developing.printed(/Ready on (http:\S+)/);
-  const world = await new Worldlet({ url, apiKey: "team-key" }).sessions.create();
-  expect((await call(world, "widgets", "POST", "/things", { name: "First" })).status).toBe(201);
-  expect((await call(world, "widgets", "GET", "/things/none")).status).toBe(404);
+  await expectWidgets(new Worldlet({ url, apiKey: "team-key" }));
   developing.child.kill();
   await developing.finished;
 }, 600_000);
