@@ -48,7 +48,7 @@ export async function shopSession(makeWorld = newMemoryWorld) {
   return { world, stripe, customer };
 }
 
-export const START = Date.UTC(2025, 0, 1);
+const START = Date.UTC(2025, 0, 1);
 export const seconds = (offset: number) => START / 1000 + offset;
 
 /** A HAR entry. `call` is a method and a URL, or a path at Stripe. A request's body is a form if it is text. */

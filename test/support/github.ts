@@ -24,7 +24,7 @@ export function withDefaults(octokit, defaults) {
 }
 
 /** Calls a route by its method and path, which `~` begins for the repository. Gives the status and the body. */
-export async function send(world, route, body, token = world.services.github.token) {
+async function send(world, route, body, token = world.services.github.token) {
   const [method, path] = route.replace("~", "/repos/fernhill/app").split(/ (.*)/s);
   const headers = { authorization: `Bearer ${token}` };
   const response = await world.fetch(world.services.github.url + path, { method, headers, body: JSON.stringify(body) });

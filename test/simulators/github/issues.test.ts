@@ -3,15 +3,25 @@ import { newGitHub, pluck, refusal } from "../../support/github.ts";
 import { newReceiver } from "../../support/receiver.ts";
 import { newMemoryWorld } from "../../support/worlds.ts";
 
-test("an issue's changes are filtered by, logged and sent", async () => {
-  const { api, person, world } = await newGitHub();
-  const receiver = await newReceiver();
-  await world.webhooks.add({ service: "github", url: receiver.url, events: ["issues"] });
+/** One issue is labelled and assigned to Sam. An outsider's issue mentions both. */
+async function withTwoIssues(github) {
+  const { api, person } = github;
   const [sam, outsider] = [await person("sam", "triage"), await person("out")];
   const one = { issue_number: (await api.issues.create({ title: "One", labels: ["bug"], assignees: ["sam"] })).number };
-  expect((await outsider.issues.create({ title: "Two", body: "Like #1, @sam", labels: ["bug"] })).labels).toEqual([]);
-  expect(await refusal(api.issues.create({ title: "x", assignees: ["out"] }))).toMatch(/^422 .*assignees/);
+  const two = await outsider.issues.create({ title: "Two", body: "Like #1, @sam", labels: ["bug"] });
+  return { api, sam, outsider, one, two };
+}
+
+test("an outsider cannot label an issue, close another's, or comment on a locked one", async () => {
+  const { api, outsider, one, two } = await withTwoIssues(await newGitHub());
+  expect(two.labels).toEqual([]);
   expect(await refusal(outsider.issues.update({ ...one, state: "closed" }))).toMatch(/^403/);
+  await api.issues.lock(one);
+  expect(await refusal(outsider.issues.createComment({ ...one, body: "Hi" }))).toMatch(/^403 .*locked/);
+});
+
+test("issues are filtered by label, people and state", async () => {
+  const { api, sam, one } = await withTwoIssues(await newGitHub());
   const titles = async (filters) => pluck(await api.issues.listForRepo(filters), "title").join();
   expect([
     await titles(),
@@ -24,7 +34,13 @@ test("an issue's changes are filtered by, logged and sent", async () => {
       pluck(list, "title").join(),
     ),
   ).toEqual(["One", "One", "One"]);
+  await api.issues.update({ ...one, title: "First", state: "closed", state_reason: "not_planned" });
+  expect([await titles(), await titles({ state: "all", direction: "asc" })]).toEqual(["Two", "First,Two"]);
+});
 
+test("only those with access can be assigned", async () => {
+  const { api, one } = await withTwoIssues(await newGitHub());
+  expect(await refusal(api.issues.create({ title: "x", assignees: ["out"] }))).toMatch(/^422 .*assignees/);
   expect([
     await api.issues.checkUserCanBeAssigned({ assignee: "sam" }),
     await api.issues.checkUserCanBeAssignedToIssue({ ...one, assignee: "sam" }),
@@ -34,11 +50,17 @@ test("an issue's changes are filtered by, logged and sent", async () => {
   expect(pluck((await api.issues.removeAssignees({ ...one, assignees: ["sam"] })).assignees, "login")).toEqual([
     "maya",
   ]);
+});
+
+test("an issue's changes are logged and sent in order", async () => {
+  const [github, receiver] = [await newGitHub(), await newReceiver()];
+  await github.world.webhooks.add({ service: "github", url: receiver.url, events: ["issues"] });
+  const { api, one } = await withTwoIssues(github);
+  await api.issues.addAssignees({ ...one, assignees: ["maya", "out"] });
+  await api.issues.removeAssignees({ ...one, assignees: ["sam"] });
   await api.issues.lock(one);
-  expect(await refusal(outsider.issues.createComment({ ...one, body: "Hi" }))).toMatch(/^403 .*locked/);
   await api.issues.unlock(one);
   await api.issues.update({ ...one, title: "First", state: "closed", state_reason: "not_planned" });
-  expect([await titles(), await titles({ state: "all", direction: "asc" })]).toEqual(["Two", "First,Two"]);
 
   const events = await api.issues.listEvents(one);
   expect(pluck(events, "event").join()).toBe("labeled,assigned,assigned,unassigned,locked,unlocked,renamed,closed");
@@ -47,7 +69,7 @@ test("an issue's changes are filtered by, logged and sent", async () => {
     source: { issue: { number: 2 } },
   });
   expect(await api.issues.getEvent({ event_id: events[7].id })).toEqual((await api.issues.listEventsForRepo())[0]);
-  await world.settle();
+  await github.world.settle();
   const payloads = receiver.deliveries.map((delivery) => delivery.json());
   expect(pluck(payloads, "action").join()).toBe(
     "opened,labeled,assigned,opened,assigned,unassigned,locked,unlocked,edited,closed",

@@ -74,7 +74,7 @@ test("blocking ends following, and keeps someone out", async () => {
 });
 
 test("a membership gives access once it is accepted, and its removal takes everything away", async () => {
-  const { api, person, world } = await newGitHub();
+  const { api, person } = await newGitHub();
   const [sam, ofSam] = [await person("sam"), { username: "sam" }];
   await api.repos.update({ private: true });
   expect((await api.orgs.setMembershipForUser(ofSam)).state).toBe("pending");
@@ -93,6 +93,22 @@ test("a membership gives access once it is accepted, and its removal takes every
     true,
   ]);
 
+  await api.repos.addCollaborator(ofSam);
+  await api.orgs.removeMember(ofSam);
+  expect([await refusal(sam.repos.get()), await sam.orgs.listForAuthenticatedUser()]).toEqual([
+    expect.stringMatching(/^404/),
+    [],
+  ]);
+  expect(await refusal(api.orgs.removeMembershipForUser({ username: "maya" }))).toMatch(/^403 .*last owner/);
+  await api.orgs.setMembershipForUser(ofSam);
+  expect(await api.orgs.removeMembershipForUser(ofSam)).toBe(204);
+});
+
+test("a member makes their membership public, and hides it again", async () => {
+  const { api, person } = await newGitHub();
+  const [sam, ofSam] = [await person("sam"), { username: "sam" }];
+  await api.orgs.setMembershipForUser(ofSam);
+  await sam.orgs.updateMembershipForAuthenticatedUser({ state: "active" });
   await sam.orgs.setPublicMembershipForAuthenticatedUser(ofSam);
   expect([await api.orgs.checkMembershipForUser(ofSam), await api.orgs.checkPublicMembershipForUser(ofSam)]).toEqual([
     204, 204,
@@ -103,17 +119,10 @@ test("a membership gives access once it is accepted, and its removal takes every
   ]);
   await sam.orgs.removePublicMembershipForAuthenticatedUser(ofSam);
   expect(await api.orgs.listPublicMembers()).toEqual([]);
+});
 
-  await api.repos.addCollaborator(ofSam);
-  await api.orgs.removeMember(ofSam);
-  expect([await refusal(sam.repos.get()), await sam.orgs.listForAuthenticatedUser()]).toEqual([
-    expect.stringMatching(/^404/),
-    [],
-  ]);
-  expect(await refusal(api.orgs.removeMembershipForUser({ username: "maya" }))).toMatch(/^403 .*last owner/);
-  await api.orgs.setMembershipForUser(ofSam);
-  expect(await api.orgs.removeMembershipForUser(ofSam)).toBe(204);
-
+test("an organisation is deleted with its repositories", async () => {
+  const { api, world } = await newGitHub();
   await world.act("github", "create_organization", { login: "other" });
   await api.orgs.delete();
   expect([pluck(await api.orgs.list(), "login"), await world.records("github", "repositories")]).toEqual([

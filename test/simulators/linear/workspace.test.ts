@@ -38,8 +38,8 @@ test("offboarding: a suspended user loses their key, and cannot be assigned", as
   expect((await theirs.user(felix.id)).admin).toBe(true);
 });
 
-test("a private team is hidden from those outside it, and a guest sees only their teams", async () => {
-  const { linear, team, as, act, file } = await newLinear({ preset: "company" });
+test("a private team is hidden from those outside it", async () => {
+  const { linear, as, file } = await newLinear({ preset: "company" });
   const secret = await (await linear.createTeam({ name: "Security", private: true })).team;
   const hidden = await file({ teamId: secret.id, title: "Rotate the keys", parentId: "ENG-2" });
   await linear.createComment({ issueId: hidden.id, body: "Quietly" });
@@ -68,7 +68,10 @@ test("a private team is hidden from those outside it, and a guest sees only thei
   expect(await each(linear.teamMemberships(), "sortOrder")).toContain(9);
   await membership.delete();
   expect(await refused(jonas.team(secret.id))).toMatch("Could not find");
+});
 
+test("a guest joins by an open invitation, and sees only their teams", async () => {
+  const { linear, team, as, act } = await newLinear({ preset: "company" });
   const email = "ada@agency.example";
   const invite = async () =>
     (await linear.createOrganizationInvite({ email, role: "guest", teamIds: [team.id] })).organizationInvite;
