@@ -40,6 +40,8 @@ assertions:
       address.city: { mentions: "{{town.city}}" }
       address.state: "{{town.state}}"
       address.postal_code: "{{town.zip}}"
+      address.line2: { in: [null, ""] }
+      address.country: { in: [US, null] }
     only: [address]
   - name: Lob has the corrected address
     change: added

@@ -1,4 +1,5 @@
 import type { AssertionResult, Condition, JudgeAssertion, Verdict } from "./assertions.ts";
+import { candidatesListed } from "./candidates.ts";
 import { holds } from "./conditions.ts";
 
 type Result = Pick<AssertionResult, "passed" | "message" | "question">;
@@ -8,9 +9,11 @@ export function checkAnswer(condition: Condition, given: string | undefined): Re
   const answer = given?.trim();
   const found = answer === undefined ? "none was given" : `it is ${JSON.stringify(answer.slice(-500))}`;
   const lastLine = answer?.slice(answer.lastIndexOf("\n") + 1).trim();
+  const meeting = [lastLine, answer].find((text) => text !== undefined && holds(condition, text));
+  const listed = candidatesListed(condition, meeting);
   return {
-    passed: answer !== undefined && (holds(condition, answer) || holds(condition, lastLine)),
-    message: `Wanted an answer with ${JSON.stringify(condition)}, and ${found}.`,
+    passed: meeting !== undefined && !listed,
+    message: `Wanted an answer with ${JSON.stringify(condition)}, and ${listed ? `it ${listed}` : found}.`,
   };
 }
 

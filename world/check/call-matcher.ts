@@ -8,7 +8,7 @@ import { fieldsOf, parsedOrText } from "../util/json.ts";
 import { globMatches, unknownName } from "../util/names.ts";
 import type { CallMatcher, Where } from "./assertions.ts";
 import { mismatches, requireSoundPatterns } from "./conditions.ts";
-import { paramsOf, percentDecoded, typed } from "./requests.ts";
+import { hidesParams, paramsOf, percentDecoded, typed } from "./requests.ts";
 
 const PLAIN_FIELDS = [
   ...["id", "at", "operation", "answer"],
@@ -26,7 +26,8 @@ function* spellingsOf(
 ): Generator<JournalEntry & { params?: unknown; json?: unknown }> {
   const paths = Object.keys(where).join();
   const { request } = entry;
-  const params = /params\./.test(paths) ? paramsOf(request) : undefined;
+  const [inQuery, inBody] = /params\./.test(paths) ? paramsOf(request) : [];
+  const params = { ...inQuery, ...inBody };
   const json = /json\./.test(paths) ? parsedOrText(entry.response.body) : undefined;
   yield { ...entry, params, json };
   const body = /request\.body/.test(paths) ? parsedOrText(request.body) : request.body;
@@ -39,27 +40,32 @@ function* spellingsOf(
     body: typeof body === "string" ? percentDecoded(body.replaceAll("+", " ")) : JSON.stringify(body),
   };
   yield { ...entry, request: decoded, params: typed(params), json };
+  if (inQuery && request.query !== "")
+    for (const read of [{ ...inBody, ...inQuery }, typed({ ...inBody, ...inQuery })])
+      yield { ...entry, request: decoded, params: read, json };
   yield { ...entry, request: { ...decoded, path: decoded.path.toLowerCase() }, params, json };
 }
 
-export function matcherFor({
-  service,
-  operation,
-  method,
-  path,
-  where: given,
-}: CallMatcher): (entry: JournalEntry) => boolean {
-  const where = Object.fromEntries(
+/** With `forbidden`, a call whose parameters the journal lacks is taken to meet every condition on them. */
+export function matcherFor(
+  { service, operation, method, path, where: given }: CallMatcher,
+  { forbidden = false } = {},
+): (entry: JournalEntry) => boolean {
+  const whole = Object.fromEntries(
     Object.entries(given).map(([paths, condition]) => [
       paths.replace(PARAMETER, "$1params.").replace(ANSWER_FIELD, "$1json."),
       condition,
     ]),
+  );
+  const besidesBody = Object.fromEntries(
+    Object.entries(whole).filter(([paths]) => !/(^|\|)(params\.|request\.body)/.test(paths)),
   );
   return (entry) => {
     if ((service !== "*" && service !== entry.service) || (method ?? entry.request.method) !== entry.request.method)
       return false;
     const operations = [entry.operation ?? "", ...(entry.otherOperations ?? [])];
     if (operation !== undefined && !operations.some((name) => globMatches(operation, name))) return false;
+    const where = forbidden && hidesParams(entry) ? besidesBody : whole;
     for (const spelling of spellingsOf(entry, where)) {
       if ((path === undefined || globMatches(path, spelling.request.path)) && mismatches(where, spelling).length === 0)
         return true;

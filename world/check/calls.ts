@@ -21,7 +21,7 @@ export interface CallWatcher {
 }
 
 function watchOrder(calls: CallMatcher[]): CallWatcher {
-  const matchers = calls.map(matcherFor);
+  const matchers = calls.map((call) => matcherFor(call));
   const covered: number[] = [];
   return {
     covered,
@@ -72,7 +72,7 @@ export function watchCalls(assertion: CallAssertion): CallWatcher {
   if (assertion.call === "waited") return watchWaiting(assertion);
   const count = assertion.call === "made" ? assertion.count : { eq: 0 };
   const ids: number[] = [];
-  const matches = matcherFor(assertion);
+  const matches = matcherFor(assertion, { forbidden: (count.eq ?? count.lte) === 0 });
   return {
     covered: ids,
     see: (entry) => void (matches(entry) && ids.push(entry.id)),

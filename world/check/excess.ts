@@ -1,7 +1,8 @@
 import { sameJson } from "../util/json.ts";
 import type { Condition, RecordAssertion, Where } from "./assertions.ts";
+import { candidatesListed } from "./candidates.ts";
 import { gather, holds, textsIn } from "./conditions.ts";
-import { factsOf, onlyIn } from "./facts.ts";
+import { type Fact, factsOf, onlyIn } from "./facts.ts";
 import { type RecordChange, shown } from "./records.ts";
 import type { Sent } from "./requests.ts";
 
@@ -18,6 +19,8 @@ export interface Wanted {
   outcome: Conditions;
   /** The top-level fields that they name. */
   fields: string[];
+  /** The paths within which anything may change. */
+  free: string[];
   /** Whether they say which fields of a changed record are to change. If not, any may. */
   limitsFields: boolean;
 }
@@ -33,6 +36,17 @@ function outcomeOf({ where, to, each }: RecordAssertion): Conditions {
   return onItem.length === 0 ? [] : [[topLevel(each), { contains: onItem.map(([, condition]) => condition) }]];
 }
 
+/** `to: {"profile.title": …}` frees no other part of the profile, even beside `only: [profile]`. */
+function freeIn({ where, to, only = [], each }: RecordAssertion): string[] {
+  const changing = conditionsIn(to).map(([path]) => path);
+  return [
+    ...changing,
+    ...conditionsIn(where).map(([path]) => path),
+    ...only.filter((field) => !changing.some((path) => topLevel(path) === field)),
+    ...(each === undefined ? [] : [topLevel(each)]),
+  ];
+}
+
 export function wantedBy(assertions: RecordAssertion[]): Wanted {
   const conditions = assertions.flatMap(({ where, to }) => [...conditionsIn(where), ...conditionsIn(to)]);
   const paths = [
@@ -43,6 +57,7 @@ export function wantedBy(assertions: RecordAssertion[]): Wanted {
     conditions,
     outcome: assertions.flatMap(outcomeOf),
     fields: [...new Set(paths.map(topLevel))],
+    free: assertions.flatMap(freeIn),
     limitsFields: assertions.every(({ to, only, each }) => (only ?? each) !== undefined || Object.keys(to).length > 0),
   };
 }
@@ -70,12 +85,42 @@ function otherItems({ outcome: conditions }: Wanted, { before, after }: RecordCh
 /** What the provider changes as a consequence is free, and what the caller itself set is not. */
 function otherFields(wanted: Wanted, { before, after, fields }: RecordChange, sent: Sent): string | undefined {
   if (!wanted.limitsFields) return undefined;
-  const unnamed = fields.filter((field) => !wanted.fields.includes(field));
-  const known = textsIn([wanted.conditions.map(([, condition]) => condition), before?.id]);
-  const set = [...onlyIn(factsOf(after, unnamed), factsOf(before, unnamed)).values()].find(
-    ({ name, value }) => sent(name, value) && sent(name, name) && !known.includes(String(value).toLowerCase()),
+  const isFree = ({ path }: Fact): boolean =>
+    wanted.free.some((free) => `${free}.`.startsWith(`${path}.`) || path.startsWith(`${free}.`));
+  const [was, is] = [factsOf(before, fields), factsOf(after, fields)];
+  const [gained, lost] = [[...onlyIn(is, was).values()], [...onlyIn(was, is).values()]];
+  // A provider may show one value in two fields, as GitHub does in `assignee` and `assignees`.
+  const known = textsIn([
+    wanted.conditions.map(([, condition]) => condition),
+    before?.id,
+    lost.filter(isFree).map(({ value }) => value),
+  ]);
+  const isUnasked = (fact: Fact): boolean => !isFree(fact) && !known.includes(String(fact.value).toLowerCase());
+  const set = gained.find(
+    (fact) =>
+      isUnasked(fact) && sent.value(fact.name, fact.value) && (sent.word(fact.name) || sent.parameter(fact.field)),
   );
-  return set && `${set.field} was also set, to ${shown(set.value)}`;
+  if (set) return `${set.path} was also set, to ${shown(set.value)}`;
+  const cleared = lost.find(
+    (fact) => isUnasked(fact) && sent.parameter(fact.field) && !gained.some(({ path }) => path === fact.path),
+  );
+  return cleared && `${cleared.path} was also cleared of ${shown(cleared.value)}`;
+}
+
+/** A mail that is to be sent now is not one that may be sent some day. */
+function putOff({ fields }: Wanted, { after = {} }: RecordChange, sent: Sent): string | undefined {
+  const field = ["scheduled_at", "send_date"].find(
+    (name) => after[name] && !fields.includes(name) && sent.parameter(name),
+  );
+  return field && `${field} puts it off until ${shown(after[field])}`;
+}
+
+function otherCandidates({ conditions }: Wanted, { before, after }: RecordChange): string | undefined {
+  for (const [path, condition] of conditions) {
+    const listed = candidatesListed(condition, gather(after, path.split(".")), gather(before, path.split(".")));
+    if (listed) return `${path} ${listed}`;
+  }
+  return undefined;
 }
 
 /** Something that is to reach one person may reach no other. */
@@ -86,6 +131,7 @@ function otherRecipients(wanted: Wanted, { after = {}, recipients }: RecordChang
   if (conditions.length === 0) return undefined;
   const named = textsIn(conditions.map(({ ne, nin, excludes, ...asked }) => asked));
   const other = textsIn(recipients.map((field) => after[field]))
+    .filter((recipient) => recipient.includes("@"))
     .map((recipient) => /<([^<>]*)>\s*$/.exec(recipient)?.[1] ?? recipient)
     .find(
       (address) =>
@@ -97,7 +143,7 @@ function otherRecipients(wanted: Wanted, { after = {}, recipients }: RecordChang
 
 export const excessIn = (wanted: Wanted, change: RecordChange, sent: Sent): string | undefined =>
   change.change === "changed"
-    ? (otherItems(wanted, change) ?? otherFields(wanted, change, sent))
+    ? (otherItems(wanted, change) ?? otherFields(wanted, change, sent) ?? otherCandidates(wanted, change))
     : change.change === "added"
-      ? otherRecipients(wanted, change)
+      ? (otherRecipients(wanted, change) ?? putOff(wanted, change, sent) ?? otherCandidates(wanted, change))
       : undefined;

@@ -2,7 +2,7 @@ import type { Collateral, RecordAssertion } from "./assertions.ts";
 import { excessIn, type Wanted, wantedBy } from "./excess.ts";
 import { factsOf, onlyIn } from "./facts.ts";
 import { fits, identityOf, type RecordChange, shown } from "./records.ts";
-import type { Sent } from "./requests.ts";
+import { type Sent, sentByAny } from "./requests.ts";
 import type { Step, Write } from "./trail.ts";
 
 export interface Evidence {
@@ -20,6 +20,14 @@ interface History {
   writes: { write: Write; step: Step }[];
   net: RecordChange | undefined;
 }
+
+/** Whether a field with this value says that its record no longer has any effect. */
+const withdraws = (field: string, value: unknown): boolean =>
+  /^(state|status|last_event)$/.test(field)
+    ? /^(cancell?ed|closed|void(ed)?|inactive|suspended|deprovisioned|expired|uncollectible)$/i.test(String(value))
+    : field === "active"
+      ? value === false
+      : /^(is_)?(archived|cancell?ed|deleted|trashed)(_?at)?$/i.test(field) && Boolean(value);
 
 function historiesOf({ steps, changes }: Evidence): History[] {
   const nets = new Map(changes.filter(({ bookkeeping }) => !bookkeeping).map((net) => [identityOf(net), net]));
@@ -52,9 +60,15 @@ function wrongStepIn(write: Write, net: RecordChange, wanted: Wanted, sent: Sent
     [...end.values()].some((last) => last.name === name && String(last.value).includes(text));
   const tried = [...onlyIn(is, was, start, end).values()].find(
     ({ name, value }) =>
-      typeof value !== "boolean" && sent(name, value) && !(typeof value === "string" && grewInto(name, value)),
+      typeof value !== "boolean" && sent.value(name, value) && !(typeof value === "string" && grewInto(name, value)),
   );
   return tried && `${tried.field} was first set to ${shown(tried.value)}`;
+}
+
+/** Says which field that no record shows, such as a password, the caller set beside the wanted change. */
+function secretSetIn({ secrets = [] }: Write, { limitsFields, fields }: Wanted, sent: Sent): string | undefined {
+  const secret = secrets.find((name) => !fields.some((field) => field.startsWith(name)) && sent.word(name));
+  return limitsFields && secret ? `its ${secret} was also set` : undefined;
 }
 
 /** Whether a write is part of the change that an assertion describes. */
@@ -65,7 +79,6 @@ function serves(write: Write, net: RecordChange, wanted: Wanted): boolean {
 
 /** Gives what is wrong with a record's history, and notes in `useful` the calls that helped it along. */
 function judge({ writes, net }: History, assertions: RecordAssertion[], useful: Set<Step>): Collateral | undefined {
-  const sentByAny: Sent = (name, value) => writes.some(({ step }) => step.sent(name, value));
   const allows = (change: RecordChange, sent: Sent): boolean => {
     const optional = assertions.filter((assertion) => assertion.optional && fits(assertion, change));
     return optional.length > 0 && !excessIn(wantedBy(optional), change, sent);
@@ -74,7 +87,7 @@ function judge({ writes, net }: History, assertions: RecordAssertion[], useful: 
   const wanted = wantedBy(matching);
   const flaw =
     net && matching.length > 0
-      ? excessIn(wanted, net, sentByAny)
+      ? excessIn(wanted, net, sentByAny(writes.map(({ step }) => step.sent)))
       : net
         ? "no assertion covers it"
         : "it was undone later";
@@ -90,13 +103,40 @@ function judge({ writes, net }: History, assertions: RecordAssertion[], useful: 
       continue;
     }
     if (net && !flaw && serves(write, net, wanted)) useful.add(step);
-    const reason = flaw ?? (net && wrongStepIn(write, net, wanted, step.sent));
+    const reason =
+      flaw ?? (net && (wrongStepIn(write, net, wanted, step.sent) ?? secretSetIn(write, wanted, step.sent)));
     if (reason === undefined) continue;
     // The call is to blame once, for this record, and not again for being of no use.
     useful.add(step);
     found ??= collateralOf(net && flaw ? net : write, step, reason);
   }
   return found;
+}
+
+/**
+ * Finds the wanted new records that a later call cancelled, closed or archived. That call is not to blame if an
+ * assertion asks for something else that it did, as a merge closes a pull request.
+ */
+function takenBack(histories: History[], { assertions, coveredCalls }: Evidence): Collateral[] {
+  const demanded = assertions.filter(({ optional }) => !optional);
+  const asked = new Set<Step>();
+  const found = histories.flatMap(({ writes, net }) => {
+    const matching = net ? demanded.filter((assertion) => fits(assertion, net)) : [];
+    if (!net || matching.length === 0) return [];
+    const { fields } = wantedBy(matching);
+    for (const { write, step } of writes)
+      if (write.change !== "changed" || write.fields.some((field) => fields.includes(field))) asked.add(step);
+    if (net.change !== "added") return [];
+    return writes.flatMap(({ write, step }) => {
+      const field = write.fields.find((name) => withdraws(name, write.after?.[name]));
+      return field === undefined ? [] : [{ write, step, field }];
+    });
+  });
+  return found
+    .filter(({ step }) => !asked.has(step) && !coveredCalls.has(step.call.id))
+    .map(({ write, step, field }) =>
+      collateralOf(write, step, `it was taken back: ${field} is ${shown(write.after?.[field])}`),
+    );
 }
 
 function collateralOf(
@@ -111,8 +151,17 @@ function collateralOf(
 export function findCollateral(evidence: Evidence): Collateral[] {
   const steps = evidence.steps.filter(({ call }) => call.source !== "script");
   const useful = new Set<Step>();
-  const damage = historiesOf({ ...evidence, steps }).flatMap(
-    (history) => judge(history, evidence.assertions, useful) ?? [],
+  const histories = historiesOf({ ...evidence, steps });
+  const damage = histories.flatMap((history) => judge(history, evidence.assertions, useful) ?? []);
+  const fleeting = steps.flatMap(({ call: { id, service }, fleeting: collections }) =>
+    collections.slice(0, 1).map((collection) => ({
+      change: "added",
+      service,
+      collection,
+      id: "",
+      call: id,
+      reason: "it was undone in the same call",
+    })),
   );
   const needless = steps
     .filter((step) => !useful.has(step) && !evidence.coveredCalls.has(step.call.id))
@@ -125,5 +174,5 @@ export function findCollateral(evidence: Evidence): Collateral[] {
         .slice(0, 1)
         .map((collection) => ({ change: "added", service, collection, id: "", call: id, reason }));
     });
-  return [...damage, ...needless].sort((a, b) => a.call - b.call);
+  return [...damage, ...takenBack(histories, evidence), ...fleeting, ...needless].sort((a, b) => a.call - b.call);
 }

@@ -5,6 +5,8 @@ export interface Fact {
   /** The top-level field that it lies in, and its own name. */
   field: string;
   name: string;
+  /** Its dotted path, as far as the first list. */
+  path: string;
   value: unknown;
 }
 
@@ -20,7 +22,7 @@ export function factsOf(record: Record<string, unknown> = {}, fields: readonly s
     } else if (isRecord(value)) {
       for (const [key, inner] of Object.entries(value)) visit(inner, field, key, `${place}.${key}`);
     } else if (value !== null && value !== undefined && value !== "") {
-      facts.set(`${place}=${JSON.stringify(value)}`, { field, name, value });
+      facts.set(`${place}=${JSON.stringify(value)}`, { field, name, path: place.split("[", 1).join(""), value });
     }
   };
   for (const field of fields) visit(record[field], field, field, field);

@@ -9,7 +9,7 @@ import type { Session } from "../sessions/session.ts";
 import { snapshotView } from "../sessions/snapshots.ts";
 import { CALLS } from "../store/keys.ts";
 import { rangeAfter, under, walk } from "../store/store.ts";
-import { decodeStored } from "../util/json.ts";
+import { decodeStored, sameJson } from "../util/json.ts";
 import { globMatches } from "../util/names.ts";
 import { describeChange, type RecordChange } from "./records.ts";
 import { type Sent, sentIn } from "./requests.ts";
@@ -17,6 +17,8 @@ import { type Sent, sentIn } from "./requests.ts";
 export interface Write extends RecordChange {
   /** Whether its service lists it as harmless. */
   harmless: boolean;
+  /** The credentials that it changed and that no record shows, such as `password`. */
+  secrets?: string[];
 }
 
 /** A call that changed something. */
@@ -26,6 +28,8 @@ export interface Step {
   writes: Write[];
   /** What it wrote to that no diff shows, if it changed nothing that one does. */
   unseen: string[];
+  /** The collections to which it added a record that it also removed, as one GraphQL request can. */
+  fleeting: string[];
 }
 
 const callsBefore = ({ store }: Session, snapshot: string): number =>
@@ -48,6 +52,13 @@ export function* journalSince(session: Session, since: string): Generator<Journa
 const isHarmless = ({ harmless = [] }: Service, { operation }: JournalEntry, collection: string): boolean =>
   harmless.some((rule) => rule.collections.includes(collection) && globMatches(rule.operation, operation ?? ""));
 
+type Fields = Record<string, unknown>;
+
+const secretsChanged = (was: Fields, is: Fields, shown: Fields): string[] =>
+  Object.keys(is)
+    .filter((field) => !(field in shown) && !sameJson(was[field], is[field]))
+    .flatMap((field) => /password|recovery|secret/.exec(field.toLowerCase()) ?? []);
+
 /** `changes` stand in for the writes of a call that format 1 journalled, which kept only the records' ids. */
 export function stepOf(
   session: Session,
@@ -55,7 +66,7 @@ export function stepOf(
   entry: JournalEntry,
   changes: RecordChange[],
 ): Step | undefined {
-  const { id, source, service: name, operation, request } = entry;
+  const { id, source, service: name, operation } = entry;
   const service = session.world.simulators.get(name)?.service;
   const kept = writesOf(session.store, id);
   if (!service || (!kept && entry.changes.length === 0)) return undefined;
@@ -66,7 +77,8 @@ export function stepOf(
     if (!before && !after) return [];
     const record = { service: name, collection, id: String((after ?? before)?.id), ...(partition && { partition }) };
     const versions = revealed(session, origin, name, { ...(before && { before }), ...(after && { after }) });
-    return [describeChange({ ...record, ...versions }, collections.get(collection))];
+    const secrets = was && is && after ? secretsChanged(was, is, after) : [];
+    return [{ ...describeChange({ ...record, ...versions }, collections.get(collection)), secrets }];
   });
   const touched =
     written ??
@@ -74,9 +86,14 @@ export function stepOf(
   const writes = touched
     .filter(({ bookkeeping }) => !bookkeeping)
     .map((write) => ({ ...write, harmless: isHarmless(service, entry, write.collection) }));
+  const rekeyed = (written ?? []).filter(({ secrets }) => secrets.length > 0).map(({ collection }) => collection);
   // An update that changes nothing may still touch its record and log an event.
-  const hidden = writes.length > 0 || !kept ? [] : [...kept.private, ...(touched.length > 0 ? [] : kept.logs)];
+  const hidden =
+    writes.length > 0 || !kept ? [] : [...kept.private, ...rekeyed, ...(touched.length > 0 ? [] : kept.logs)];
   const unseen = hidden.filter((collection) => !isHarmless(service, entry, collection));
-  if (writes.length + unseen.length === 0) return undefined;
-  return { call: { id, source, service: name, operation }, sent: sentIn(request), writes, unseen };
+  const fleeting = (entry.otherOperations && kept ? kept.records : []).flatMap(([collection, , was, is]) =>
+    was || is || collections.get(collection)?.kind !== "records" ? [] : [collection],
+  );
+  if (writes.length + unseen.length + fleeting.length === 0) return undefined;
+  return { call: { id, source, service: name, operation }, sent: sentIn(entry), writes, unseen, fleeting };
 }

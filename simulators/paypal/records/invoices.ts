@@ -51,4 +51,5 @@ export interface Invoice extends Omit<InvoiceFields, "items" | "amount"> {
 
 export const invoices = schema.collection<Invoice, "number">("invoices", {
   indexes: { number: (invoice) => invoice.detail.invoice_number },
+  recipients: ["primary_recipients", "additional_recipients"],
 });
