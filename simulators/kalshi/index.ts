@@ -22,6 +22,10 @@ import { connect, streamHandlers } from "./stream/commands.ts";
 export const kalshi: Service = {
   schema,
   summaries: async () => (await import("./summaries.ts")).summaries,
+  mcp: async () => ({
+    everyday: `getMarket getMarkets getEvents getMarketOrderbook createOrderV2 amendOrderV2 cancelOrderV2 getOrders
+    getFills getBalance getPositions getSettlements`,
+  }),
   recordFields: async () => (await import("../../specs/kalshi/record-fields.json", { with: { type: "json" } })).default,
   routes,
   operations: [

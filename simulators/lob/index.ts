@@ -26,6 +26,9 @@ import { webhooks } from "./webhooks.ts";
 export const lob: Service = {
   schema,
   summaries: async () => (await import("./summaries.ts")).summaries,
+  mcp: async () => ({
+    everyday: `letters.* postcards.* checks.* addresses.* usVerifications.verifySingle`,
+  }),
   recordFields: async () => (await import("../../specs/lob/record-fields.json", { with: { type: "json" } })).default,
   realOrigins: [[/^\/(?!v1\b)./, PAGE]],
   routes,

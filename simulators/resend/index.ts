@@ -24,6 +24,10 @@ import { webhooks } from "./webhooks.ts";
 export const resend: Service = {
   schema,
   summaries: async () => (await import("./summaries.ts")).summaries,
+  mcp: async () => ({
+    everyday: `emails.* contacts.create contacts.list contacts.update contacts.remove broadcasts.create broadcasts.send
+    domains.* suppressions.list`,
+  }),
   recordFields: async () => (await import("../../specs/resend/record-fields.json", { with: { type: "json" } })).default,
   realOrigins: [[/^\/(unsubscribe|downloads)\//, PAGE]],
   routes,

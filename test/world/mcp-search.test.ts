@@ -2,11 +2,12 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { builtInServices } from "../../simulators/index.ts";
 import { summariesOf } from "../../world/services/summaries.ts";
+import { globMatches } from "../../world/util/names.ts";
 import { connect } from "../support/mcp.ts";
 import { newWorld } from "../support/worlds.ts";
 
 test.each(builtInServices)(
-  "every operation of $name has a summary, and every summary an operation",
+  "every operation of $name has a summary, and every summary and everyday name an operation",
   async ({ load }) => {
     const service = await load();
     const summaries = await summariesOf(service);
@@ -17,20 +18,29 @@ test.each(builtInServices)(
       "add these to the service's summaries.ts",
     ).toEqual([]);
     expect([...summaries.keys()].filter((id) => !ids.includes(id))).toEqual([]);
+    const everyday = (await service.mcp()).everyday.split(/\s+/);
+    expect(everyday.filter((pattern) => !ids.some((id) => globMatches(pattern, id)))).toEqual([]);
   },
 );
 
-test("an operation's own summary wins over the table's", async () => {
+test("the table's summary wins over an operation's own", async () => {
   const service = {
-    operations: [{ id: "a", summary: "Own" }, { id: "b" }],
-    summaries: async () => ({ a: "A", b: "B" }),
+    operations: [
+      { id: "a", summary: "Own" },
+      { id: "b", summary: "Own" },
+    ],
+    summaries: async () => ({ b: "B" }),
   };
   expect(Object.fromEntries(await summariesOf(service))).toEqual({ a: "Own", b: "B" });
 });
 
-test("search has the right operation in its first five for nine plain queries in ten", async () => {
+test.for([
+  ["queries", 100, 98],
+  ["tuning-queries", 93, 85],
+  ["held-out-queries", 40, 31],
+])("of %s.tsv's %i, search has the right operation in its first five for %i", async ([file, all, found]) => {
   const { use } = await connect((await newWorld()).mcpUrl);
-  const queries = readFileSync(new URL("../fixtures/mcp/queries.tsv", import.meta.url), "utf8")
+  const queries = readFileSync(new URL(`../fixtures/mcp/${file}.tsv`, import.meta.url), "utf8")
     .split("\n")
     .filter((line) => line.includes("\t"))
     .map((line) => line.split("\t"));
@@ -38,6 +48,6 @@ test("search has the right operation in its first five for nine plain queries in
   for (const [query, wanted] of queries) {
     if (!(await use("search_operations", { query, limit: 5 })).text.includes(`${wanted} `)) missed.push(query);
   }
-  expect(queries).toHaveLength(100);
-  expect(missed.length, missed.join("; ")).toBeLessThanOrEqual(10);
+  expect(queries).toHaveLength(all);
+  expect(missed.length, missed.join("; ")).toBeLessThanOrEqual(all - found);
 });

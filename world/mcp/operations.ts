@@ -23,6 +23,7 @@ export interface NamedOperation {
   simulator: Simulator;
   operation: Operation;
   summary: string | undefined;
+  isEveryday: boolean;
 }
 
 export interface ToolResult {
@@ -46,12 +47,14 @@ export async function operationsMatching(caller: Caller, patterns: string[]): Pr
     if (!patterns.some((pattern) => globMatches(pattern.split(".", 1).join(""), service))) continue;
     const simulator = await caller.session.services.load(service);
     const summaries = await summariesOf(simulator.service);
+    const everyday = (await simulator.service.mcp?.())?.everyday?.split(/\s+/) ?? [];
     const operations = new Map(simulator.service.operations.toReversed().map((operation) => [operation.id, operation]));
     for (const operation of [...operations.values()].reverse()) {
       const name = `${service}.${operation.id}`;
       const wanted = patterns.some((pattern) => pattern === service || globMatches(pattern, name));
-      if (wanted && !operation.auxiliary)
-        found.push({ name, simulator, operation, summary: summaries.get(operation.id) });
+      if (!wanted || operation.auxiliary) continue;
+      const isEveryday = everyday.some((pattern) => globMatches(pattern, operation.id));
+      found.push({ name, simulator, operation, summary: summaries.get(operation.id), isEveryday });
     }
   }
   return found;

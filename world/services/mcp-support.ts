@@ -5,6 +5,8 @@ import type { HeaderMap } from "../http/messages.ts";
 export interface McpSupport {
   /** Whether a field is of no use to an agent, and so is left out of a trimmed answer. */
   isClutter?(name: string, value: unknown, parent: Record<string, unknown>): boolean;
+  /** The operations that most work needs, which search puts before the rare ones. Separated by spaces, and may hold `*`. */
+  everyday?: string;
   vendor?(): Promise<VendorServer>;
 }
 
