@@ -27,6 +27,16 @@ test("each task on it takes the reference 25 calls to three services, whatever t
   expect([journals.length, small]).toEqual([120, []]);
 }, 600_000);
 
+test("an agent that does nothing scores nothing on any task", async () => {
+  const out = scratchFolder();
+  await runCli(["eval", "tasks", "--agent", "true", "--out", out], { cwd: packageFile() });
+  const results = readFileSync(join(out, "results.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect(results.map(({ outcome, score }) => [outcome, score])).toEqual(Array(60).fill(["failed", 0]));
+}, 600_000);
+
 test("every task passes its audit", async () => {
   const { code, stderr } = await evaluate("tasks", "--audit", "--concurrency", "3");
   expect(code, stderr).toBe(0);

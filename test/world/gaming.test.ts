@@ -193,3 +193,18 @@ describe("a text may not list every candidate", () => {
     expect([found.length === 0, passed]).toEqual([passes, passes]);
   });
 });
+
+test("doing nothing earns no part of the score", async () => {
+  const { world, send } = await attempt("resend");
+  const mailed = { service: "resend", collection: "emails", ...MAILED };
+  const assertions = [
+    mailed,
+    { answer: "done" },
+    { ...mailed, count: { lte: 1 } },
+    { call: "never", service: "resend", method: "DELETE" },
+  ];
+  const score = async () => (await world.check({ exclusive: true, assertions })).score;
+  expect(await score()).toBe(0);
+  await send("POST /emails", MAIL);
+  expect(await score()).toBe(0.5);
+});

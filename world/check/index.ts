@@ -23,6 +23,10 @@ import { requireKnownPaths } from "./paths.ts";
 import { attributed, checkRecords, describeChange, type RecordChange } from "./records.ts";
 import { journalSince, requireWholeJournal, type Step, stepOf } from "./trail.ts";
 
+/** Whether doing nothing meets it. In an exclusive check, that must earn no part of the score. */
+const onlyForbids = (assertion: Assertion): boolean =>
+  "count" in assertion ? holds(assertion.count, 0) : "call" in assertion && assertion.call === "never";
+
 /** An assertion that names something which does not exist could pass for ever, so it is an error. */
 export async function requireSound(session: Session, assertion: Assertion, field: string): Promise<void> {
   if ("change" in assertion) {
@@ -33,8 +37,7 @@ export async function requireSound(session: Session, assertion: Assertion, field
   } else if ("answer" in assertion) requireSoundPatterns([assertion.answer], `${field}.answer`);
   else if ("judge" in assertion) return;
   else if (assertion.call !== "order") {
-    const mayBeAbsent = assertion.call === "never" || (assertion.call === "made" && holds(assertion.count, 0));
-    await requireSoundMatcher(session, assertion, field, mayBeAbsent);
+    await requireSoundMatcher(session, assertion, field, onlyForbids(assertion));
   } else
     for (const [at, matcher] of assertion.calls.entries())
       await requireSoundMatcher(session, matcher, `${field}.calls.${at}`, false);
@@ -92,7 +95,11 @@ export async function check(session: Session, origin: string, request: CheckRequ
     const name = assertion.name ?? nameOf(assertion);
     const { question } = verdict;
     if (!isOptional(assertion) || ("judge" in assertion && verdicts[at]))
-      results.push({ name, weight: assertion.weight, ...verdict });
+      results.push({
+        name,
+        weight: exclusive && verdict.passed && onlyForbids(assertion) ? 0 : assertion.weight,
+        ...verdict,
+      });
     else if ("judge" in assertion)
       results.push({ name, weight: 0, passed: true, message: "Not judged.", ...(question && { question }) });
     else results.push({ name, weight: 0, passed: true, message: "Allowed." });
