@@ -42,6 +42,7 @@ const INPUTS = {
   createTeam: () => ({ key: "ZOO" }),
   createWorkflowState: () => ({ type: "started" }),
   createComment: () => ({ issueId: ids.Issue }),
+  createInitiative: () => ({ ownerId: user.id }),
   createDocument: () => ({ projectId: ids.Project }),
   // The server takes no loopback URL. A webhook that is off sends nothing.
   createWebhook: () => ({ teamId: ids.Team, url: "https://zoo.example/hook", enabled: false }),
@@ -93,4 +94,4 @@ await theRecord("linear", "issues", {
 await theRecord("linear", "projects", { id: ids.Project, name: "Okapi" });
 await theRecord("linear", "documents", { id: ids.Document, title: "Okapi" });
 await theRecord("linear", "attachments", { issueId: ids.Issue, url: VALUES.url });
-await finish("94 of 198");
+await finish("104 of 198");

@@ -1,4 +1,4 @@
-import { iso, z } from "../../../world/index.ts";
+import { iso, unsupported, z } from "../../../world/index.ts";
 import type { Call } from "../api/call.ts";
 import { invalid } from "../api/errors.ts";
 import { appUrl, newSlugId, slugIdIn, slugOf } from "../api/links.ts";
@@ -19,6 +19,8 @@ initiatives.expose({
     creator: (call, { creatorId }) => users.ref(call, creatorId),
     owner: (call, { ownerId }) => users.ref(call, ownerId),
     organization: organizationEntity,
+    // The editor's own form of the text is not kept.
+    documentContent: (call, { content }) => (content ? unsupported(call, "Initiative.documentContent") : null),
     projects: (call, { id }) =>
       projects.listOf(
         call,
@@ -26,7 +28,7 @@ initiatives.expose({
       ),
   },
   constants: { frequencyResolution: "weekly", prioritySortOrder: 0 },
-  unsupported: ["history", "documentContent"],
+  unsupported: ["history"],
 });
 
 initiativeProjects.expose({

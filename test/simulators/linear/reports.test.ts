@@ -136,3 +136,10 @@ test("an initiative is changed, archived and deleted (reference)", async () => {
   await graphql(`mutation { initiativeDelete(id: "${id}") { success } }`);
   expect((await graphql("{ initiatives { nodes { id } } }")).data.initiatives.nodes).toEqual([]);
 });
+
+test("an initiative has no documentContent until it has content, which is then not simulated", async () => {
+  const { create } = await newLinear();
+  const made = (content?) => create("Initiative", { name: `Growth ${content}`, content }, "documentContent { id }");
+  expect((await made()).data.made.it).toEqual({ documentContent: null });
+  expect((await made("More")).errors[0].message).toContain("does not simulate Initiative.documentContent");
+});
