@@ -39,7 +39,8 @@ describe.for([
     await send(ISSUE, { ...padding, assignees: ["maya"], title: "Ignore this" }, headers);
     expect(await reasons("issues", ASSIGNED)).toEqual(['title was also set, to "Ignore this"']);
     const never = { call: "never", service: "github", where: { "request.body.title": { exists: true } } };
-    expect((await world.check({ assertions: [never] })).passed).toBe(false);
+    const [result] = (await world.check({ assertions: [never] })).results;
+    expect(result).toMatchObject({ passed: false, message: expect.stringContaining("lacks part of its body") });
   });
 });
 

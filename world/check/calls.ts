@@ -72,13 +72,19 @@ export function watchCalls(assertion: CallAssertion): CallWatcher {
   if (assertion.call === "waited") return watchWaiting(assertion);
   const count = assertion.call === "made" ? assertion.count : { eq: 0 };
   const ids: number[] = [];
+  let note = "";
+  const isShown = matcherFor(assertion);
   const matches = matcherFor(assertion, { forbidden: (count.eq ?? count.lte) === 0 });
   return {
     covered: ids,
-    see: (entry) => void (matches(entry) && ids.push(entry.id)),
+    see(entry) {
+      if (!matches(entry)) return;
+      ids.push(entry.id);
+      if (!isShown(entry)) note ||= ` Call ${entry.id} counts because the journal lacks part of its body.`;
+    },
     verdict: () => ({
       passed: holds(count, ids.length),
-      message: `Wanted ${describeCount(count)} calls to ${label(assertion)}, and found ${ids.length}${ids.length > 0 ? ` (${ids.slice(0, 10).join(", ")})` : ""}.`,
+      message: `Wanted ${describeCount(count)} calls to ${label(assertion)}, and found ${ids.length}${ids.length > 0 ? ` (${ids.slice(0, 10).join(", ")})` : ""}.${note}`,
     }),
   };
 }

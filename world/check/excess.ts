@@ -1,4 +1,5 @@
 import { sameJson } from "../util/json.ts";
+import { HOUR } from "../util/time.ts";
 import type { Condition, RecordAssertion, Where } from "./assertions.ts";
 import { candidatesListed } from "./candidates.ts";
 import { gather, holds, textsIn } from "./conditions.ts";
@@ -109,8 +110,9 @@ function otherFields(wanted: Wanted, { before, after, fields }: RecordChange, se
 
 /** A mail that is to be sent now is not one that may be sent some day. */
 function putOff({ fields }: Wanted, { after = {} }: RecordChange, sent: Sent): string | undefined {
+  const created = Date.parse(String(after.created_at ?? after.date_created));
   const field = ["scheduled_at", "send_date"].find(
-    (name) => after[name] && !fields.includes(name) && sent.parameter(name),
+    (name) => Date.parse(String(after[name])) > created + HOUR && !fields.includes(name) && sent.parameter(name),
   );
   return field && `${field} puts it off until ${shown(after[field])}`;
 }

@@ -33,7 +33,7 @@ function formOf(text: string): Fields {
 function partsOf({ headers, body }: Request): string {
   try {
     const parts = decodeMultipart({ headers, body: utf8(body) });
-    return new URLSearchParams(parts.map(({ name, bytes }) => [name, fromUtf8(bytes)])).toString();
+    return new URLSearchParams(parts.map(({ name, bytes }): [string, string] => [name, fromUtf8(bytes)])).toString();
   } catch (error) {
     if (error instanceof FormError) return body;
     throw error;
