@@ -47,7 +47,7 @@ export const detaching: Hook<PaymentMethod> = new Hook();
 export const deletingCustomer: Hook<Customer> = new Hook();
 /** An invoice is settled one way or another, has failed to be paid, or has fallen overdue. */
 export const invoiceProgressed: Hook<InvoiceOutcome> = new Hook();
-/** A subscription's period is about to be billed. */
+/** The period of a subscription that has a schedule is about to be billed. */
 export const periodEnding: Hook<Subscription> = new Hook();
 export const subscriptionEnded: Hook<Subscription> = new Hook();
 export const checkoutCompleted: Hook<CheckoutSession> = new Hook();

@@ -193,9 +193,9 @@ export function remainingDiscounts(context: StripeContext, ids: string[], used: 
 
 /** Takes a customer's discount off them if its months are over, or it was for one invoice and that has used it. */
 export function spendCustomerDiscount(context: StripeContext, customerId: string, used: string[] = []): void {
-  const customer = customers.get(context, customerId);
-  if (customer?.discount && remainingDiscounts(context, [customer.discount.id], used).length === 0)
-    customers.put(context, { ...customer, discount: null });
+  const discount = customers.view(context, customerId)?.discount;
+  if (discount && remainingDiscounts(context, [discount.id], used).length === 0)
+    customers.put(context, { ...customers.require(context, customerId), discount: null });
 }
 
 export const discountsUsedBy = ({ total_discount_amounts: amounts }: Invoice): string[] =>

@@ -49,9 +49,9 @@ function conclude(context: StripeContext, invoice: Invoice, changes: Partial<Inv
 }
 
 function setDelinquent(context: StripeContext, invoice: Invoice, delinquent: boolean): void {
-  const customer = customers.get(context, invoice.customer);
+  const customer = customers.view(context, invoice.customer);
   if (customer && customer.delinquent !== delinquent)
-    revise(context, customers, customer, { delinquent }, "customer.updated");
+    revise(context, customers, customers.require(context, customer.id), { delinquent }, "customer.updated");
 }
 
 export function recordPayment(
@@ -138,7 +138,7 @@ const DESCRIPTIONS: Record<string, string> = {
 };
 
 function intentFor(context: StripeContext, invoice: Invoice): PaymentIntent {
-  const subscription = subscriptions.get(context, subscriptionOf(invoice));
+  const subscription = subscriptions.view(context, subscriptionOf(invoice));
   const { application_fee_percent: feePercent, transfer_data: transfer } = subscription ?? {};
   const { amount_due: amount, _transfer } = invoice;
   const destination = _transfer?.destination ?? transfer?.destination;
@@ -179,9 +179,9 @@ function applyBalance(
   const owed = invoice.total + invoice.starting_balance;
   const tooSmall = owed > 0 && owed < minimumCharge(invoice.currency);
   const adjust = (amount: number, type: "applied_to_invoice" | "invoice_too_small"): void => {
+    if (amount === 0) return;
     const customer = customers.require(context, invoice.customer);
-    if (amount !== 0)
-      adjustBalance(context, customer, { amount, currency: invoice.currency, invoice: invoice.id, type });
+    adjustBalance(context, customer, { amount, currency: invoice.currency, invoice: invoice.id, type });
   };
   adjust(Math.min(owed, 0) - invoice.starting_balance, "applied_to_invoice");
   if (tooSmall) adjust(owed, "invoice_too_small");
@@ -254,7 +254,7 @@ export function defaultMethod(
   customerId: string | null,
   ...owners: (Pick<Invoice, "default_payment_method" | "default_source"> | undefined)[]
 ): PaymentMethod | undefined {
-  const customer = customers.get(context, customerId);
+  const customer = customers.view(context, customerId);
   const ids = [
     ...owners.flatMap((owner) => [owner?.default_payment_method, owner?.default_source]),
     customer?.invoice_settings.default_payment_method,
@@ -266,7 +266,7 @@ export function defaultMethod(
 }
 
 export const methodFor = (context: StripeContext, invoice: Invoice): PaymentMethod | undefined =>
-  defaultMethod(context, invoice.customer, invoice, subscriptions.get(context, subscriptionOf(invoice)));
+  defaultMethod(context, invoice.customer, invoice, subscriptions.view(context, subscriptionOf(invoice)));
 
 /** Tries to pay an open invoice. Its intent's result reaches the invoice through `paymentProgressed`. */
 export function attemptPayment(
@@ -345,14 +345,13 @@ export function updateInvoiceOfPayment(base: StripeContext, intent: PaymentInten
 }
 
 /** Stripe's own attempt to collect an open invoice, which it will retry if it fails. */
-export function collect(base: StripeContext, given: Invoice, offSession = true): Invoice {
-  if (given.status !== "open" || isBeingPaid(base, given)) return given;
-  if (given.collection_method === "send_invoice") return change(base, given, {}, "invoice.sent");
+export function collect(base: StripeContext, given: Invoice, offSession = true): void {
+  if (given.status !== "open" || isBeingPaid(base, given)) return;
+  if (given.collection_method === "send_invoice") return void change(base, given, {}, "invoice.sent");
   const context = { ...base, retrying: given.id };
   const method = methodFor(context, given);
   if (method) attemptPayment(context, given, method, { offSession });
   else paymentFailed(context, given);
-  return invoices.require(context, given.id);
 }
 
 /** A subscription whose customer can no longer be located goes on without Stripe Tax. */
@@ -386,7 +385,7 @@ function finalizeUnattended(context: StripeContext, draft: Invoice): Invoice | u
 function advanceInvoice(context: StripeContext, invoice: Invoice): void {
   const open = invoice.status === "draft" ? finalizeUnattended(context, invoice) : invoice;
   if (!open) return;
-  const paused = subscriptions.get(context, subscriptionOf(open))?.pause_collection?.behavior;
+  const paused = subscriptions.view(context, subscriptionOf(open))?.pause_collection?.behavior;
   if (open.status === "open" && invoice.status === "draft" && paused === "void") voidInvoice(context, open);
   else if (open.status === "open" && invoice.status === "draft" && paused === "mark_uncollectible")
     markUncollectible(context, open);

@@ -59,11 +59,11 @@ export const costOf = (price: Price, quantity: number, currency: string): number
   sum(costsOf(price, quantity, currency), ({ amount }) => amount);
 
 export const productName = (context: StripeContext, price: Price): string =>
-  products.get(context, price.product)?.name ?? price.product;
+  products.view(context, price.product)?.name ?? price.product;
 
 /** A line's description, such as "3 seats × Team". */
 export function quantityOf(context: StripeContext, price: Price, quantity: number): string {
-  const { name = price.product, unit_label } = products.get(context, price.product) ?? {};
+  const { name = price.product, unit_label } = products.view(context, price.product) ?? {};
   return `${quantity}${unit_label ? ` ${unit_label}` : ""} × ${name}`;
 }
 

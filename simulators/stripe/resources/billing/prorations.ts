@@ -13,7 +13,7 @@ import { price } from "./totals.ts";
 
 /** A subscription without discounts of its own has its customer's. */
 export function discountsOf(context: StripeContext, { customer, discounts }: Subscription): string[] {
-  const inherited = discounts.length === 0 ? customers.get(context, customer)?.discount : undefined;
+  const inherited = discounts.length === 0 ? customers.view(context, customer)?.discount : undefined;
   return inherited && (inherited.end ?? Infinity) > billingTime(context) ? [inherited.id] : discounts;
 }
 

@@ -43,12 +43,18 @@ export function issueLater(context: StripeContext, { subscription, draft }: Bill
   emit(context, "invoice.created", invoices.put(context, { ...draft, ...autoAdvance(context, draft, collects) }));
 }
 
+/** A stored subscription, once its schedule has had its say on the period that is ending. */
+function atPeriodEnd(context: StripeContext, stored: Subscription): Subscription {
+  if (!stored.schedule) return stored;
+  periodEnding.run(context, stored);
+  return subscriptions.require(context, stored.id);
+}
+
 /** The invoice that would come next, were nothing to change. It must be made in a dry run. */
 export function upcomingInvoice(base: StripeContext, current: Subscription): Invoice | undefined {
   const { end } = periodOf(current);
   const context = { ...base, now: end * SECOND };
-  periodEnding.run(context, subscriptions.put(context, current));
-  const subscription = subscriptions.require(context, current.id);
+  const subscription = atPeriodEnd(context, subscriptions.put(context, current));
   if (subscription.latest_invoice !== current.latest_invoice)
     return asPreview(invoices.require(context, subscription.latest_invoice));
   if (hasEnded(subscription)) return undefined;
@@ -116,8 +122,7 @@ export function stopUnpayableTrial(
 }
 
 const renew = billingJob("renew_subscription", (context, id) => {
-  periodEnding.run(context, subscriptions.require(context, id));
-  const before = subscriptions.require(context, id);
+  const before = atPeriodEnd(context, subscriptions.require(context, id));
   const now = billingTime(context);
   if (hasEnded(before) || periodOf(before).end > now) return;
   if ((before.cancel_at ?? Infinity) <= now) return void endSubscription(context, before, { invoiceNow: true });
@@ -219,6 +224,8 @@ function afterSettling(context: StripeContext, before: Subscription, invoice: In
       );
     else if (!voided) types.push("customer.subscription.resumed");
   }
+  const isRoutine = !_pending && !changes.status && changes.default_payment_method === before.default_payment_method;
+  if (isRoutine) return;
   const after = update(context, before, changes, ...types);
   if (after.status !== status || _pending) planAhead(context, after, before);
 }

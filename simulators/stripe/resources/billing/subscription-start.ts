@@ -216,7 +216,8 @@ export function issueNow(
       { code: "resource_missing" },
     );
   }
-  const invoice = collect(context, open, off_session);
+  collect(context, open, off_session);
+  const invoice = invoices.require(context, open.id);
   const intent = paymentIntents.require(context, invoice._intent);
   const failure = declineIn(intent) ?? needsAction(intent, "subscription");
   if (failure && behavior === "error_if_incomplete") throw failure.undone();
