@@ -2,6 +2,7 @@ import { SortedMap } from "../world/store/sorted-map.ts";
 import { type Batch, type Entry, lazyEntry, mergePages, type Range, type Store, under } from "../world/store/store.ts";
 import { concatenate, fromUtf8, utf8 } from "../world/util/bytes.ts";
 import { decodeStored } from "../world/util/json.ts";
+import { BloomFilter } from "./bloom-filter.ts";
 
 type Binding = string | number | Uint8Array;
 
@@ -36,6 +37,8 @@ export class SqliteStore implements Store {
   #hasLog = false;
   #hasTable = false;
   #hasParts = false;
+  /** The table's keys, while every one of them was written by this instance. A new record then needs no query. */
+  #tableKeys: BloomFilter | undefined;
   readonly #cache = new Map<string, Entry[]>();
   #cacheChars = 0;
 
@@ -51,6 +54,7 @@ export class SqliteStore implements Store {
     const tables = this.#query("SELECT name FROM sqlite_master").flat();
     [this.#hasLog, this.#hasTable] = [tables.includes("log"), tables.includes("entries")];
     this.#hasParts = tables.includes("parts");
+    this.#tableKeys = undefined;
     this.#emptyMemory();
     if (!this.#hasLog) return;
     for (const [step] of this.#query("SELECT step FROM log ORDER BY id")) this.#remember(decodeStored(String(step)));
@@ -111,7 +115,8 @@ export class SqliteStore implements Store {
 
   get(key: string): string | null | undefined {
     const recent = this.#recent.get(key);
-    return recent !== undefined || !this.#hasTable ? recent : this.#select("key = ?", key)[0]?.[1];
+    if (recent !== undefined || !this.#hasTable || this.#tableKeys?.mayHave(key) === false) return recent;
+    return this.#select("key = ?", key)[0]?.[1];
   }
 
   page(range: Range, limit: number): Entry[] {
@@ -139,6 +144,7 @@ export class SqliteStore implements Store {
       this.database.transactionSync(() => {
         if (!this.#hasLog) this.#query("CREATE TABLE log (id INTEGER PRIMARY KEY, step TEXT NOT NULL)");
         if (clear.length + copy.length > 0) this.#emptyCache();
+        if (copy.length > 0) this.#tableKeys = undefined;
         if (this.#hasTable) this.#clearAndCopy("entries", "value", step);
         if (this.#hasParts) this.#clearAndCopy("parts", "part, bytes", step);
         this.#remember(step);
@@ -193,10 +199,14 @@ export class SqliteStore implements Store {
   }
 
   #fold(): void {
-    if (!this.#hasTable) this.#query("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID");
+    if (!this.#hasTable) {
+      this.#query("CREATE TABLE entries (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID");
+      this.#tableKeys = new BloomFilter();
+    }
     this.#hasTable = true;
     const rows: Binding[] = [];
     for (const [key, value] of this.#recent.entries()) {
+      this.#tableKeys?.add(key);
       if (this.#hasParts) this.#query("DELETE FROM parts WHERE key = ?", key);
       const isLong = value !== null && value.length > this.limits.inlineChars;
       if (isLong) this.#storeInParts(key, value);

@@ -54,6 +54,8 @@ export async function toResponse(answer: EdgeReply): Promise<Response> {
   if (answer.delayMs) await sleep(answer.delayMs);
   if (answer.disconnect) throw new Disconnect();
   const body = wireBody(answer);
-  const init = { status: answer.status, headers: wireHeaders(answer) };
+  const pairs = wireHeaders(answer);
+  // workerd reads an object several times faster than pairs, but only pairs can repeat a name.
+  const init = { status: answer.status, headers: "set-cookie" in answer.headers ? pairs : Object.fromEntries(pairs) };
   return new Response(body && ("whole" in body ? body.whole : streamOf(body.pieces)), init);
 }

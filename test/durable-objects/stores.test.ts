@@ -27,7 +27,7 @@ const steps = fc
     ),
     { maxLength: 40, size: "max" },
   )
-  .map((list) => [...list, ["walk", { from: "", to: "~" }]]);
+  .map((list) => [...list, ["walk", { from: "", to: "~" }], ...fc.sample(key, { seed: 1 }).map((one) => ["get", one])]);
 
 /** A few keys written over and over, so that the log fills while little of it is live. */
 const rewrites = fc
