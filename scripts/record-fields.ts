@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { Project, ts } from "ts-morph";
 import { jsonLines, specFile } from "../fidelity/contract/contract.ts";
 import { createWorld } from "../node/in-process.ts";
@@ -116,6 +117,7 @@ for (const { name, load } of builtInServices) {
   const { collections, shapes } = fieldsOf(types, records);
   const text = `{"collections":${JSON.stringify(collections)},\n"shapes":${jsonLines(shapes)}}\n`;
   const file = specFile(name, "record-fields.json");
+  mkdirSync(dirname(file), { recursive: true });
   if (!process.argv.includes("--check")) writeFileSync(file, text);
   else if (readFileSync(file, "utf8") !== text) throw new Error(`${file} is out of date. Run: npm run record-fields`);
 }
