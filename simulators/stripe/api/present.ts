@@ -6,7 +6,7 @@ import { INCLUDABLE, VIEWS } from "../views.ts";
 import type { StripeContext } from "./context.ts";
 import { invalid, StripeError } from "./errors.ts";
 import { forBrowser } from "./publishable.ts";
-import { findById } from "./resource.ts";
+import { type ApiObject, findById } from "./resource.ts";
 
 /** The paths of `expand`, as a tree. */
 export type Expansions = Map<string, Expansions>;
@@ -69,7 +69,12 @@ const isStub = ({ deleted, object }: Fields): boolean => deleted === true && obj
 const cannotExpand = (path: string): never => invalid(`This property cannot be expanded (${path}).`);
 
 /** Connect's objects refer across accounts, as a transfer does to the payment that it made. */
-function lookUp(context: StripeContext, owner: Fields, name: string, id: string): [StripeContext, object] | undefined {
+function lookUp(
+  context: StripeContext,
+  owner: Fields,
+  name: string,
+  id: string,
+): [StripeContext, ApiObject] | undefined {
   const others = [PLATFORM_ID, owner.account, owner.destination, owner._sender].filter((it) => typeof it === "string");
   for (const scope of [context, ...others.map((account) => asAccount(context, account))]) {
     const found = name.endsWith("payment_method")
