@@ -1,20 +1,23 @@
-/** Node's types call these members properties, which a class may not replace with methods. */
-type Replaced = "headers" | "body" | "bodyUsed" | "text" | "json" | "arrayBuffer" | "blob" | "formData" | "clone";
-const BaseResponse: new (body: null, init: ResponseInit) => Omit<Response, Replaced> = Response;
-
 /**
  * A `Response` whose text is at hand. The standard one makes a stream for every body, which costs more than most calls
  * do, so this one makes it only for a reader that asks for something other than text or JSON.
  */
-export class TextResponse extends BaseResponse implements Response {
+export class TextResponse implements Response {
+  // Not `extends`: a test's DOM may bring its own Response, whose constructor's fields would hide the getters here.
+  static {
+    Object.setPrototypeOf(TextResponse.prototype, Response.prototype);
+    TextResponse.prototype.constructor = Response;
+  }
+
   readonly #text: string;
+  readonly #status: number;
   readonly #pairs: [string, string][];
   #headers: Headers | undefined;
   #standard: Response | undefined;
   #isRead = false;
 
   constructor(text: string, status: number, headers: [string, string][]) {
-    super(null, { status });
+    this.#status = status;
     this.#text = text;
     this.#pairs = headers;
   }
@@ -24,6 +27,30 @@ export class TextResponse extends BaseResponse implements Response {
     this.#standard = new Response(this.#text, { status: this.status, headers: this.headers });
     if (this.#isRead) void this.#standard.text();
     return this.#standard;
+  }
+
+  get status(): number {
+    return this.#status;
+  }
+
+  get ok(): boolean {
+    return this.#status >= 200 && this.#status < 300;
+  }
+
+  get statusText(): string {
+    return "";
+  }
+
+  get type(): Response["type"] {
+    return "default";
+  }
+
+  get url(): string {
+    return "";
+  }
+
+  get redirected(): boolean {
+    return false;
   }
 
   get headers(): Headers {

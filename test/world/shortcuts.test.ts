@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { TextResponse } from "../../node/text-response.ts";
 import { dequeue, Job, nextJob } from "../../world/records/jobs.ts";
 import { MemoryStore } from "../../world/store/memory-store.ts";
@@ -27,6 +27,8 @@ test("a response of the in-process fetch reads as a standard one, however often 
     stream: (response) => new Response(response.body).text(),
     clone: (response) => response.clone().text(),
     state: (response) => [response instanceof Response, response.ok, response.bodyUsed, [...response.headers]],
+    facts: ({ status, statusText, type, url, redirected }) => [status, statusText, type, url, redirected],
+    copy: (response) => new response.constructor("copy", response).status,
   };
   const readAll = async (response, names) => {
     const results = [];
@@ -37,14 +39,31 @@ test("a response of the in-process fetch reads as a standard one, however often 
     fc.constantFrom('{"a":"é"}', "a=1&b=2", "", "\uFEFF[]", "\uD800"),
     fc.constantFrom("application/json", "application/x-www-form-urlencoded"),
     fc.array(fc.constantFrom(...Object.keys(readers)), { maxLength: 4 }),
-    async (text, type, names) => {
+    fc.constantFrom(200, 299, 300, 404),
+    async (text, type, names, status) => {
       const headers = [["content-type", type]];
-      expect(await readAll(new TextResponse(text, 201, headers), names)).toEqual(
-        await readAll(new Response(text, { status: 201, headers }), names),
+      expect(await readAll(new TextResponse(text, status, headers), names)).toEqual(
+        await readAll(new Response(text, { status, headers }), names),
       );
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("a response keeps its headers where the global Response has plain fields, as happy-dom's does", async () => {
+  class WithFields {
+    body = null;
+    bodyUsed = false;
+    headers = new Headers();
+  }
+  vi.stubGlobal("Response", WithFields);
+  onTestFinished(() => void vi.unstubAllGlobals());
+  vi.resetModules();
+  const loaded = await import("../../node/text-response.ts");
+  const response = new loaded.TextResponse("[]", 200, [["content-type", "application/json"]]);
+  expect(response).toBeInstanceOf(WithFields);
+  expect(response.headers.get("content-type")).toBe("application/json");
+  expect([await response.json(), response.bodyUsed]).toEqual([[], true]);
 });
 
 test("the next job is the earliest, whatever one transaction has queued, run or undone", () => {
