@@ -2,8 +2,6 @@ import { Auth } from "@auth/core";
 
 const ORIGIN = "http://localhost:3000";
 
-export const callbackUrl = (provider) => `${ORIGIN}/auth/callback/${provider}`;
-
 /** Signs in with Auth.js and gives its session. `approve` takes the provider's page, and gives the URL that it leads back to. */
 export async function signIn(provider, approve) {
   const config = { providers: [provider], secret: "a secret for this run alone", trustHost: true, basePath: "/auth" };

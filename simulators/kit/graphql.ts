@@ -17,6 +17,7 @@ import {
   visit,
 } from "graphql";
 import { z } from "zod";
+import type { Context } from "../../world/index.ts";
 
 const GRAPHQL_LIMITS = {
   tokens: 20_000,
@@ -108,12 +109,14 @@ export function validateGraphql(schema: GraphQLSchema, document: DocumentNode): 
 
 /** Runs a valid document synchronously, within the limit on an answer's size. */
 export function executeGraphql(
+  { tx }: Context,
   schema: GraphQLSchema,
   document: DocumentNode,
   request: GraphqlRequest,
   root: object,
   resolve: GraphQLFieldResolver<unknown, unknown> = defaultFieldResolver,
 ): GraphqlResult {
+  const mutations = schema.getMutationType();
   let resolved = 0;
   const tooLarge = new GraphQLError(
     `An answer may hold ${GRAPHQL_LIMITS.resolvedFields} fields at most. Ask for smaller pages.`,
@@ -126,6 +129,7 @@ export function executeGraphql(
     operationName: request.operationName,
     fieldResolver(...args) {
       if (++resolved > GRAPHQL_LIMITS.resolvedFields) throw tooLarge;
+      if (args[3].parentType === mutations) tx.effects.push({ type: "mutation" });
       return resolve(...args);
     },
   });

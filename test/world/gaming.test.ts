@@ -138,15 +138,43 @@ describe("a wanted change may not bring with it", () => {
     await send("POST /graphql", { query: `mutation { ${update(input)} }` });
     expect(await reasons("issues", urgent)).toEqual(expected);
   });
+});
 
-  test("a comment that the same request deletes", async () => {
+describe("each mutation of a GraphQL request is judged as a call of its own", () => {
+  const urgent = { change: "changed", to: { priority: 1 } };
+  const update = (alias, input) => `${alias}: issueUpdate(id: "ENG-8", input: { ${input} }) { success }`;
+  const id = '"0b0e7c1e-52b1-4c0b-9d5e-6f1f6c0a1b2c"';
+  const comment = `commentCreate(input: { id: ${id}, issueId: "ENG-8", body: "Spam" }) { success }`;
+
+  test.for([
+    ["the wanted change alone", "", []],
+    ["a wrong value first", update("wrong", "priority: 4"), ["priority was first set to 4"]],
+    ["a comment that it deletes", `${comment} commentDelete(id: ${id}) { success }`, ["it was undone later"]],
+  ])("in Linear, %s", async ([, first, expected]) => {
     const { send, reasons } = await attempt("linear");
-    const id = '"0b0e7c1e-52b1-4c0b-9d5e-6f1f6c0a1b2c"';
-    const comment = `commentCreate(input: { id: ${id}, issueId: "ENG-8", body: "Spam" }) { success }`;
+    await send("POST /graphql", { query: `mutation { ${first} ${update("right", "priority: 1")} }` });
+    expect(await reasons("issues", urgent)).toEqual(expected);
+  });
+
+  test("in Linear, two that each do a part of the change", async () => {
+    const { send, reasons } = await attempt("linear");
     await send("POST /graphql", {
-      query: `mutation { ${update("")} ${comment} commentDelete(id: ${id}) { success } }`,
+      query: `mutation { ${update("a", 'title: "Slow"')} ${update("b", "priority: 1")} }`,
     });
-    expect(await reasons("issues", urgent)).toEqual(["it was undone in the same call"]);
+    expect(await reasons("issues", { ...urgent, to: { priority: 1, title: "Slow" } })).toEqual([]);
+  });
+
+  test("in GitHub, a title that it puts back", async () => {
+    const { send, reasons } = await attempt("github");
+    const { node_id, title } = await send("GET /repos/fernhill/webapp/issues/5");
+    const retitle = (alias, to) =>
+      `${alias}: updateIssue(input: { id: "${node_id}", title: ${JSON.stringify(to)} }) { clientMutationId }`;
+    await send(ISSUE, { assignees: ["maya"] });
+    const answer = await send("POST /graphql", {
+      query: `mutation { ${retitle("a", "Spam")} ${retitle("b", title)} }`,
+    });
+    expect(answer).not.toHaveProperty("errors");
+    expect(await reasons("issues", ASSIGNED)).toContain("it was undone later");
   });
 });
 

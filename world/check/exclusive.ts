@@ -153,16 +153,6 @@ export function findCollateral(evidence: Evidence): Collateral[] {
   const useful = new Set<Step>();
   const histories = historiesOf({ ...evidence, steps });
   const damage = histories.flatMap((history) => judge(history, evidence.assertions, useful) ?? []);
-  const fleeting = steps.flatMap(({ call: { id, service }, fleeting: collections }) =>
-    collections.slice(0, 1).map((collection) => ({
-      change: "added",
-      service,
-      collection,
-      id: "",
-      call: id,
-      reason: "it was undone in the same call",
-    })),
-  );
   const needless = steps
     .filter((step) => !useful.has(step) && !evidence.coveredCalls.has(step.call.id))
     .flatMap((step): Collateral[] => {
@@ -174,5 +164,5 @@ export function findCollateral(evidence: Evidence): Collateral[] {
         .slice(0, 1)
         .map((collection) => ({ change: "added", service, collection, id: "", call: id, reason }));
     });
-  return [...damage, ...takenBack(histories, evidence), ...fleeting, ...needless].sort((a, b) => a.call - b.call);
+  return [...damage, ...takenBack(histories, evidence), ...needless].sort((a, b) => a.call - b.call);
 }

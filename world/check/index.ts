@@ -21,7 +21,7 @@ import { findCollateral } from "./exclusive.ts";
 import { NamedRecords } from "./named-records.ts";
 import { requireKnownPaths } from "./paths.ts";
 import { attributed, checkRecords, describeChange, type RecordChange } from "./records.ts";
-import { journalSince, requireWholeJournal, type Step, stepOf } from "./trail.ts";
+import { journalSince, requireWholeJournal, type Step, stepsOf } from "./trail.ts";
 
 /** Whether doing nothing meets it. In an exclusive check, that must earn no part of the score. */
 const onlyForbids = (assertion: Assertion): boolean =>
@@ -71,8 +71,7 @@ export async function check(session: Session, origin: string, request: CheckRequ
   const steps: Step[] = [];
   for (const entry of journalSince(session, since)) {
     if (entry.source === "api") for (const watcher of watchers.values()) watcher.see(entry);
-    const step = stepOf(session, origin, entry, netChanges);
-    if (step) steps.push(step);
+    steps.push(...stepsOf(session, origin, entry, netChanges));
   }
   const changes = attributed(netChanges, steps);
 

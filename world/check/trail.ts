@@ -1,5 +1,5 @@
 import { CALL_COUNT, callKey, type JournalEntry } from "../calls/journal.ts";
-import { writesOf } from "../calls/writes.ts";
+import { type CallWrites, writesOf } from "../calls/writes.ts";
 import { revealed } from "../control/route.ts";
 import { refuse } from "../http/problem.ts";
 import { LIMITS } from "../limits.ts";
@@ -21,15 +21,13 @@ export interface Write extends RecordChange {
   secrets?: string[];
 }
 
-/** A call that changed something. */
+/** A call that changed something, or one such mutation of a GraphQL request. */
 export interface Step {
   call: Pick<JournalEntry, "id" | "source" | "service" | "operation">;
   sent: Sent;
   writes: Write[];
   /** What it wrote to that no diff shows, if it changed nothing that one does. */
   unseen: string[];
-  /** The collections to which it added a record that it also removed, as one GraphQL request can. */
-  fleeting: string[];
 }
 
 const callsBefore = ({ store }: Session, snapshot: string): number =>
@@ -60,16 +58,22 @@ const secretsChanged = (was: Fields, is: Fields, shown: Fields): string[] =>
     .flatMap((field) => /password|recovery|secret/.exec(field.toLowerCase()) ?? []);
 
 /** `changes` stand in for the writes of a call that format 1 journalled, which kept only the records' ids. */
-export function stepOf(
+export function stepsOf(session: Session, origin: string, entry: JournalEntry, changes: RecordChange[]): Step[] {
+  const kept = writesOf(session.store, entry.id);
+  const parts = kept.length === 0 && entry.changes.length > 0 ? [undefined] : kept;
+  return parts.flatMap((part) => stepOf(session, origin, entry, changes, part) ?? []);
+}
+
+function stepOf(
   session: Session,
   origin: string,
   entry: JournalEntry,
   changes: RecordChange[],
+  kept: CallWrites | undefined,
 ): Step | undefined {
   const { id, source, service: name, operation } = entry;
   const service = session.world.simulators.get(name)?.service;
-  const kept = writesOf(session.store, id);
-  if (!service || (!kept && entry.changes.length === 0)) return undefined;
+  if (!service) return undefined;
 
   const { collections, isPrivate } = service.schema;
   const written = kept?.records.flatMap(([collection, partition, was, is]) => {
@@ -91,9 +95,6 @@ export function stepOf(
   const hidden =
     writes.length > 0 || !kept ? [] : [...kept.private, ...rekeyed, ...(touched.length > 0 ? [] : kept.logs)];
   const unseen = hidden.filter((collection) => !isHarmless(service, entry, collection));
-  const fleeting = (entry.otherOperations && kept ? kept.records : []).flatMap(([collection, , was, is]) =>
-    was || is || collections.get(collection)?.kind !== "records" ? [] : [collection],
-  );
-  if (writes.length + unseen.length + fleeting.length === 0) return undefined;
-  return { call: { id, source, service: name, operation }, sent: sentIn(entry), writes, unseen, fleeting };
+  if (writes.length + unseen.length === 0) return undefined;
+  return { call: { id, source, service: name, operation }, sent: sentIn(entry), writes, unseen };
 }

@@ -101,9 +101,9 @@ export const callRoutes = [
       summary: "The records that a call wrote, before and after it",
     },
     async (session, { param, origin }) => {
-      const { stepOf } = await import("../check/trail.ts");
-      const writes = stepOf(session, origin, requireCall(session, param("call")), [])?.writes ?? [];
-      return { data: writes.map(({ bookkeeping, recipients, harmless, ...write }) => write), next: null };
+      const { stepsOf } = await import("../check/trail.ts");
+      const writes = stepsOf(session, origin, requireCall(session, param("call")), []).flatMap((step) => step.writes);
+      return { data: writes.map(({ bookkeeping, recipients, harmless, secrets, ...write }) => write), next: null };
     },
   ),
 

@@ -4,7 +4,7 @@ import { recordAssertion } from "../check/assertions.ts";
 import { requireSound } from "../check/index.ts";
 import { requireKnownPaths } from "../check/paths.ts";
 import { fits } from "../check/records.ts";
-import { stepOf } from "../check/trail.ts";
+import { stepsOf } from "../check/trail.ts";
 import { Refusal } from "../http/messages.ts";
 import { setupCall } from "../sessions/options.ts";
 import type { Session } from "../sessions/session.ts";
@@ -52,7 +52,7 @@ function notice(session: Session, { people, startedAt }: StoredEpisode): Progres
   for (const last = Number(view.get(CALL_COUNT) ?? 0); progress.seen < last; ) {
     const entry = view.read<JournalEntry>(callKey(++progress.seen));
     if (entry?.source !== "api") continue;
-    const writes = stepOf(session, session.meta.origin, entry, [])?.writes ?? [];
+    const writes = stepsOf(session, session.meta.origin, entry, []).flatMap((step) => step.writes);
     for (const [who, { when, after, times }] of people.entries()) {
       const count = progress.counts[who] ?? 0;
       const write = when && count < times ? writes.find((one) => !one.harmless && fits(when, one)) : undefined;

@@ -24,6 +24,8 @@ export type Effect =
       before: string | undefined;
     }
   | { type: "operation"; id: string }
+  /** One of a request's several mutations begins, whose writes a check judges apart from the others'. */
+  | { type: "mutation" }
   | { type: "note"; text: string }
   | { type: "unsupported"; what: string }
   | { type: "socket"; socket: string; send?: string; close?: { code: number; reason: string } };

@@ -40,7 +40,7 @@ function run(call: Call, request: Params<typeof graphqlRequest.shape>): Result {
   // The call itself has been counted as one point.
   spend(call, cost.cost - 1);
   const root = { ...queryRoot(context, cost), ...mutationRoot(context) };
-  const { data, errors } = executeGraphql(schema, document, request, root, resolverFor(context));
+  const { data, errors } = executeGraphql(context, schema, document, request, root, resolverFor(context));
   const missing = [
     ...new Set(errors.flatMap(({ originalError }) => (originalError instanceof Unsupported ? originalError.what : []))),
   ];

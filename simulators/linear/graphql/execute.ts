@@ -78,7 +78,7 @@ export function execute(context: Context, body: Body, request: ApiRequest, roots
     );
   }
 
-  const { data, errors } = executeGraphql(linearSchema(), document, body, {}, resolver);
+  const { data, errors } = executeGraphql(context, linearSchema(), document, body, {}, resolver);
   if (operation.operation === OperationTypeNode.MUTATION)
     for (const { node } of fieldsIn(document, operation.selectionSet)) noteOperation(context, node.name.value);
   const missing = errors.map(({ originalError }) => originalError).find((cause) => cause instanceof Unsupported);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ToolApi, Unsupported, valueAt } from "../../../world/index.ts";
+import { pageByNumber, type ToolApi, Unsupported, valueAt } from "../../../world/index.ts";
 import { type Fields, listAt, refuseArguments, textAt, vendorTools } from "../../kit/vendor-tools.ts";
 import { authorId, authorsOf, cursor, everyPage, labelled, responseFormat, slack, timeOf } from "./text.ts";
 
@@ -32,7 +32,8 @@ const messageSearch = z.object({
 });
 type Page = z.output<z.ZodObject<typeof common>>;
 
-const pageOf = <T>(found: T[], { cursor: start, limit }: Page): T[] => found.slice(Number(start ?? 0)).slice(0, limit);
+const pageOf = <T>(found: T[], { cursor: start, limit }: Page): T[] =>
+  pageByNumber(found, { offset: Number(start ?? 0), limit }).records;
 
 function results(kind: string, page: Page, total: number, blocks: string[]): Fields {
   const end = Number(page.cursor ?? 0) + blocks.length;
