@@ -18,7 +18,11 @@ export class MemoryBudget {
   /** Text can take two bytes a character, and garbage needs room too. */
   readonly #limit = Math.max(MB, (getHeapStatistics().heap_size_limit - RESERVED_BYTES) / 2.5);
 
+  /** `reclaim` frees what it can, before anything is refused. */
+  constructor(private readonly reclaim: () => void) {}
+
   requireRoom(share = 1): void {
+    if (this.#used > this.#limit * share) this.reclaim();
     if (this.#used <= this.#limit * share) return;
     const held = Math.round(this.#used / MB);
     refuse(503, `This server's sessions hold ${held} MB, which is its limit. Delete some, or use --runtime workerd.`);

@@ -14,6 +14,7 @@ import { toSessionId } from "../world/sessions/session-id.ts";
 import { type SessionPort, SessionServer } from "../world/sessions/session-server.ts";
 import { MemoryStore } from "../world/store/memory-store.ts";
 import { randomBytes } from "../world/util/bytes.ts";
+import { MemoryArchive } from "./memory-archive.ts";
 import { type BudgetedStore, MemoryBudget } from "./memory-budget.ts";
 import { quickJsBytes } from "./package-files.ts";
 import { presetCacheFor } from "./preset-cache.ts";
@@ -49,7 +50,8 @@ export const withBuiltIn = async (simulators: readonly SimulatorSource[]): Promi
 export class MemoryHost {
   readonly edge: EdgeHost;
   readonly #sessions = new Map<string, Hosted>();
-  readonly #budget = new MemoryBudget();
+  readonly #budget = new MemoryBudget(() => this.#archive.dropUnused(() => this.#presetsInUse()));
+  readonly #archive: MemoryArchive = new MemoryArchive(this.#budget);
 
   constructor({
     profiles = builtInServices,
@@ -57,7 +59,6 @@ export class MemoryHost {
     ...options
   }: MemoryHostOptions = {}) {
     const registries = new Map<string, Registry>();
-    const archived = new Map<string, string>();
     this.edge = createServer({
       ...options,
       catalogue: new Catalogue(
@@ -79,17 +80,7 @@ export class MemoryHost {
       wallTime: () => Date.now(),
       log: (event: object) => console.error(event),
       reportCrash: (error) => console.error(error),
-      archive: {
-        save: async (hash, text) => {
-          if (archived.has(hash)) return;
-          this.#budget.requireRoom();
-          this.#budget.add(text.length);
-          archived.set(hash, text);
-        },
-        load: async (hash) => archived.get(hash),
-        // Nothing expires here.
-        hold: async () => {},
-      },
+      archive: this.#archive,
       newSession: () => this.#newSession(),
       session: (id) => this.#sessions.get(id)?.server,
       registry(owner) {
@@ -132,6 +123,17 @@ export class MemoryHost {
     const hosted: Hosted = { server, store, sockets };
     this.#sessions.set(id, hosted);
     return { id, port: server };
+  }
+
+  /** Those that a session lies over or may yet, and those that the next session would be given as they are. */
+  #presetsInUse(): Set<string> {
+    const hashes = new Set(this.edge.presets.cachedHashes());
+    for (const { server } of this.#sessions.values()) {
+      const meta = server.storedMeta();
+      for (const hash of Object.values(meta?.presets ?? {})) hashes.add(hash);
+      for (const { hash } of Object.values(meta?.settings.presetContents ?? {})) hashes.add(hash);
+    }
+    return hashes;
   }
 
   #forget(id: string): void {

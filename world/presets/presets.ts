@@ -109,6 +109,11 @@ export class Presets {
     return this.host.crypto.createHash("sha256").update(text).digest("hex");
   }
 
+  /** The presets that are handed out without a look at the archive. */
+  cachedHashes(): Iterable<string> {
+    return this.#byHash.keys();
+  }
+
   /** Archives one service's part of a saved preset, and gives its hash. */
   async add(text: string): Promise<string> {
     const hash = this.#hashOf(text);

@@ -84,7 +84,10 @@ export class RecipePresets {
     const text = this.host.presetCache?.get(name, "recipe");
     if (text === undefined) return undefined;
     const { preset, texts } = decodeStored<{ preset: SavedPreset; texts: [string, string][] }>(text);
-    for (const [hash, archived] of texts) await this.host.archive.save(hash, archived);
+    for (const [hash, archived] of texts) {
+      await this.host.archive.save(hash, archived);
+      await this.host.archive.hold(hash, preset.id, true);
+    }
     return preset;
   }
 
