@@ -6,7 +6,10 @@ import type { ServiceProfile } from "../world/services/service.ts";
 import { fieldsOf, messageOf } from "../world/util/json.ts";
 import { packageFile } from "./package-files.ts";
 
-/** A simulator of your own: what `defineSimulator` gave, or the folder or file whose default export that is. */
+/**
+ * A simulator of your own: what `defineSimulator` gave, or the folder or file whose default export that is. A server
+ * that is given the object itself runs on your thread, where `execSync` and fake timers stall it.
+ */
 export type SimulatorSource = string | ServiceProfile;
 
 function entryOf(path: string): string {
