@@ -198,7 +198,7 @@ test("the Vitest fixture gives each test a fresh world, renews it, and says how 
   const { stdout, stderr } = await startProgram(process.execPath, [vitest, "run"], {
     cwd: packageFile("test", "fixtures", "vitest-project"),
   }).finished;
-  expect(stdout).toContain("1 failed | 4 passed");
+  expect(stdout).toContain("1 failed | 5 passed");
   const hints = [...stderr.matchAll(/--seed (\d+) --start (\S+) --clock real/g)];
   expect(hints).toHaveLength(1);
   const [[, seed, start]] = hints;

@@ -143,3 +143,12 @@ test("presets are kept on disk, and a damaged one is built again", async () => {
 test("the node runtime cannot keep sessions in a folder, and says so", async () => {
   await expect(startLocal({ runtime: "node", persist: scratchFolder() })).rejects.toThrow("needs the workerd runtime");
 });
+
+test.each([
+  ["node", []],
+  ["workerd", ["--runtime", "workerd"]],
+])("run serves on %s with the flags %j", async (runtime, flags) => {
+  const listChildren = ["sh", "-c", "pgrep -lP $PPID; true"];
+  const { stdout, code } = await runCli(["run", ...flags, "--", ...listChildren], { env: { WORLDLET_RUNTIME: "" } });
+  expect([code, stdout.includes("workerd")]).toEqual([0, runtime === "workerd"]);
+});
