@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { TextResponse } from "../../node/text-response.ts";
+import { Router } from "../../world/http/router.ts";
 import { dequeue, Job, nextJob } from "../../world/records/jobs.ts";
 import { MemoryStore } from "../../world/store/memory-store.ts";
 import { Transaction } from "../../world/store/transaction.ts";
@@ -93,4 +94,9 @@ test("the next job is the earliest, whatever one transaction has queued, run or 
     }
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test("a placeholder may have any name, even __proto__", () => {
+  const router = new Router([{ method: "GET", path: "/things/{__proto__}" }]);
+  expect(Object.entries(router.match("GET", "/things/1").pathParams)).toEqual([["__proto__", "1"]]);
 });

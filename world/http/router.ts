@@ -60,11 +60,9 @@ function search<R>(
   const segment = segments[at];
   if (segment === undefined) {
     const found = node.routes.get(method);
-    const pathParams: Record<string, string> = {};
-    found?.names.forEach((name, index) => {
-      pathParams[name] = values[index] ?? "";
-    });
-    return found && { route: found.route, pathParams };
+    if (!found) return undefined;
+    const pathParams = Object.fromEntries(found.names.map((name, index) => [name, values[index] ?? ""]));
+    return { route: found.route, pathParams };
   }
   const literal = node.literals.get(segment);
   let match = literal && search(literal, method, segments, at + 1, values);
