@@ -181,9 +181,11 @@ describe("run", () => {
     expect(await preview.calls()).toHaveLength(1);
   });
 
-  test("--keep-on-failure leaves a session that can be looked into", async () => {
+  test.for([[[]], [["--runtime", "node"]]])("--keep-on-failure %j leaves a session to look into", async ([flags]) => {
     const env = { XDG_STATE_HOME: scratchFolder(), TMPDIR: scratchFolder() };
-    const { stderr } = await runCli(["run", "--keep-on-failure", ...node(`${callStripe} process.exit(1)`)], { env });
+    const { stderr } = await runCli(["run", "--keep-on-failure", ...flags, ...node(`${callStripe} process.exit(1)`)], {
+      env,
+    });
     const [url] = await startCli(["serve", "--port", "0", "--persist", /--persist (\S+)`/.exec(stderr)[1]]).printed(
       /http:\S+/,
     );

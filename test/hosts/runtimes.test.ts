@@ -1,13 +1,14 @@
-import { execSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { startLocal, Worldlet } from "../../node/index.ts";
+import { packageFile } from "../../node/package-files.ts";
 import { call } from "../support/http.ts";
-import { runCli, scratchFolder, startCli } from "../support/processes.ts";
+import { eventually, runCli, runsWorkerd, scratchFolder, startCli } from "../support/processes.ts";
 import { newReceiver } from "../support/receiver.ts";
 import { REPEATABLE } from "../support/worlds.ts";
 
@@ -105,6 +106,18 @@ describe.each(RUNTIMES)("on %s", (runtime) => {
       vi.useRealTimers();
     }
   });
+
+  test("git is served while this thread waits for it", async () => {
+    const world = await servers[runtime].sessions.create({ preset: "empty" });
+    const created = await call(world, "github", "POST", "/user/repos", { name: "fresh", auto_init: true });
+    const { clone_url } = await created.json();
+    expect(String(execFileSync("git", ["ls-remote", clone_url], { timeout: 30_000 }))).toContain("refs/heads/main");
+  });
+
+  test("the console is served", async () => {
+    const { consoleUrl } = await servers[runtime].sessions.create({ preset: "empty" });
+    expect(await (await fetch(consoleUrl)).text()).toBe(readFileSync(packageFile("dist", "console.html"), "utf8"));
+  });
 });
 
 test("the Node host refuses with 503 when its memory is spent, and goes on once some is freed", async () => {
@@ -144,11 +157,21 @@ test("the node runtime cannot keep sessions in a folder, and says so", async () 
   await expect(startLocal({ runtime: "node", persist: scratchFolder() })).rejects.toThrow("needs the workerd runtime");
 });
 
-test.each([
+describe.each([
   ["node", []],
   ["workerd", ["--runtime", "workerd"]],
-])("run serves on %s with the flags %j", async (runtime, flags) => {
-  const listChildren = ["sh", "-c", "pgrep -lP $PPID; true"];
-  const { stdout, code } = await runCli(["run", ...flags, "--", ...listChildren], { env: { WORLDLET_RUNTIME: "" } });
-  expect([code, stdout.includes("workerd")]).toEqual([0, runtime === "workerd"]);
+])("the runtime is %s with the flags %j", (runtime, flags) => {
+  const task = "prompt: Wait.\nsession: { preset: empty }\nassertions: [{ answer: done }]";
+  const commands = {
+    run: (wait) => ["run", ...flags, "--", "sh", "-c", wait],
+    eval: (wait) => ["eval", "task.yaml", ...flags, "--agent", wait],
+    mock: () => ["mock", "lob", "handlers", ...flags, "--port", "0", "--no-scaffold"],
+  };
+
+  test.each(Object.keys(commands))("for %s", async (name) => {
+    const cwd = scratchFolder({ "task.yaml": task, "handlers/.keep": "" });
+    const cli = startCli(commands[name]("touch started; exec sleep 60"), { cwd, env: { WORLDLET_RUNTIME: "" } });
+    await (name === "mock" ? cli.printed(/http:\S+/) : eventually(() => readFileSync(join(cwd, "started"))));
+    expect(runsWorkerd(cli.child.pid)).toBe(runtime === "workerd");
+  });
 });

@@ -69,5 +69,9 @@ function processTable() {
 
 export const isAlive = (pid: number) => processTable().some(([id]) => Number(id) === pid);
 
-export const workerdOf = (parent: number) =>
-  Number(processTable().find(([, parentId, , name]) => Number(parentId) === parent && name.endsWith("workerd"))[0]);
+const workerdUnder = (parent: number) =>
+  processTable().find(([, parentId, , name]) => Number(parentId) === parent && name.endsWith("workerd"));
+
+export const runsWorkerd = (parent: number) => workerdUnder(parent) !== undefined;
+
+export const workerdOf = (parent: number) => Number(workerdUnder(parent)[0]);
