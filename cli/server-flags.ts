@@ -34,7 +34,8 @@ export function refuseLocalFlags({ runtime, simulator }: LocalFlags): void {
 /** A server for one command, with a key that only this process knows. */
 export function startPrivateServer(flags: LocalFlags, options: LocalOptions = {}): Promise<LocalServer> {
   const runtime = flags.runtime ?? defaultRuntime("node");
+  const started = startLocal({ apiKey: randomToken("wlk_"), runtime, simulators: flags.simulator, ...options });
   // Node loads `fetch` on its first use, which is best done while waiting for the server.
   fetch("data:,").catch(() => {});
-  return startLocal({ apiKey: randomToken("wlk_"), runtime, simulators: flags.simulator, ...options });
+  return started;
 }

@@ -1,4 +1,4 @@
-import { isIPv6, type Server } from "node:net";
+import type { Server } from "node:net";
 
 /** Gives the port, which is a free one if 0 was asked for. */
 export function listen(server: Server, host: string, port: number): Promise<number> {
@@ -14,4 +14,4 @@ export function listen(server: Server, host: string, port: number): Promise<numb
   });
 }
 
-export const hostInUrl = (host: string): string => (isIPv6(host) ? `[${host}]` : host);
+export const hostInUrl = (host: string): string => (host.includes(":") ? `[${host}]` : host);

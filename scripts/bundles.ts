@@ -15,8 +15,11 @@ export const englishZod: Plugin = {
 export const requiredBuiltins: Plugin = {
   name: "require Node's modules",
   setup(bundler) {
-    bundler.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
-      kind === "import-statement" ? { path, namespace: "builtin", sideEffects: false } : undefined,
+    // Each importer gets a copy, since a shared one would be one more chunk to load.
+    bundler.onResolve({ filter: /^node:/ }, ({ path, kind, importer }) =>
+      kind === "import-statement"
+        ? { path, suffix: `?${relative(packageFile(), importer)}`, namespace: "builtin", sideEffects: false }
+        : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
       contents: `module.exports = require("${path}");`,
