@@ -1,6 +1,7 @@
 import { type Collection, type Id, own, Unsupported } from "../../../world/index.ts";
-import { enter, repoById } from "../api/access.ts";
+import { enter, findRepo, repoById } from "../api/access.ts";
 import { notFound } from "../api/errors.ts";
+import { findIssue } from "../queries/issues.ts";
 import { protectionsOf } from "../queries/protection.ts";
 import { isReleaseVisible } from "../queries/repositories.ts";
 import {
@@ -9,6 +10,7 @@ import {
   gists,
   type InRepo,
   type Issue,
+  isPull,
   issueComments,
   issues,
   labels,
@@ -47,6 +49,26 @@ export function lookUp<T extends InRepo & { id: Id }, Index extends string>(
   const record = collection.get(context, idOfNode(id, prefix));
   const repo = record && repoById(context, record._repo);
   return repo ? [enter(context, repo), record] : unresolved(id);
+}
+
+/** The path of a page's address, on this session or on github.com. */
+export const segmentsOfPage = ({ web }: Graph, url: string): string[] =>
+  url
+    .replace(web, "")
+    .replace(/^https?:\/\/github\.com/, "")
+    .replace(/[?#].*/, "")
+    .replace(/\/$/, "")
+    .split("/")
+    .slice(1);
+
+export function lookUpIssueAt(context: Graph, url: string): [RepoGraph, Issue] {
+  const [owner, name, kind, number] = segmentsOfPage(context, url);
+  const repo = kind === "issues" ? findRepo(context, `${owner}/${name}`) : undefined;
+  const home = repo && enter(context, repo);
+  const issue = home && number !== undefined ? findIssue(home, number) : undefined;
+  return home && issue && !isPull(issue)
+    ? [home, issue]
+    : notFound(`Could not resolve to an Issue with the URL '${url}'.`);
 }
 
 export const lookUpThread = (context: Graph, id: string): [RepoGraph, Issue] =>

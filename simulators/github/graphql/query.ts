@@ -13,7 +13,7 @@ import { type Connection, listed } from "./connections.ts";
 import { type Fields, type Graph, type Node, TypedError } from "./context.ts";
 import type { Cost } from "./cost.ts";
 import { objectNode } from "./git.ts";
-import { nodeWith } from "./nodes.ts";
+import { nodeWith, segmentsOfPage } from "./nodes.ts";
 import { actorNode, optionalActor } from "./people.ts";
 import { repositoryNode } from "./repository.ts";
 import { threadNode } from "./threads.ts";
@@ -66,11 +66,7 @@ function searchFor(context: Graph, { query, type, first, last, after }: SearchAr
 }
 
 function resourceAt(context: Graph, url: string): Node | Fields<GitHub.Actor> | undefined {
-  const path = url
-    .replace(context.web, "")
-    .replace(/^https?:\/\/github\.com/, "")
-    .replace(/[?#].*/, "");
-  const [, owner = "", name, kind, id = ""] = path.replace(/\/$/, "").split("/");
+  const [owner = "", name, kind, id = ""] = segmentsOfPage(context, url);
   if (!name) return optionalActor(context, findAccount(context, owner));
   const repo = findRepo(context, `${owner}/${name}`);
   if (!repo || !kind) return repositoryNode(context, repo);

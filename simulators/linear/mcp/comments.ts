@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type ToolApi, valueAt } from "../../../world/index.ts";
+import { certain, type ToolApi, valueAt } from "../../../world/index.ts";
 import { type Fields, filled, graphql, mistake, pick, refuseArguments, textAt } from "../../kit/vendor-tools.ts";
 import { act, byId, idOf, name, PROJECT, page, paging, reading, save, text, withId, writing } from "./queries.ts";
 
@@ -21,11 +21,13 @@ async function subjectOf(api: ToolApi, given: z.output<typeof subject>): Promise
     ...pick(given, "initiativeId documentId milestoneId"),
     statusUpdateType: given.statusUpdateType === "initiative",
   });
-  const { issueId, projectId, statusUpdateId = "" } = given;
+  const { issueId, projectId, statusUpdateId } = given;
   if (Object.keys(filled({ issueId, projectId, statusUpdateId })).length !== 1)
     mistake("Give exactly one of issueId, projectId and statusUpdateId.");
   if (issueId) return ["issue", textAt(await byId(api, "issue", issueId, "id"), "id")];
-  return projectId ? ["project", await idOf(api, PROJECT, projectId)] : ["projectUpdate", statusUpdateId];
+  return projectId
+    ? ["project", await idOf(api, PROJECT, projectId)]
+    : ["projectUpdate", certain(statusUpdateId, "statusUpdateId")];
 }
 
 export const commentTools = [

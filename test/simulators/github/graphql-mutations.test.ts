@@ -106,6 +106,26 @@ test("a review is built thread by thread, and others see it once it is submitted
   expect(pluck(await api.pulls.listReviewComments(pull), "body")).toEqual(["Why?", "Because"]);
 });
 
+test("a review mutation that names no pull request and no review says so", async () => {
+  const { mutate } = await newGitHub();
+  await expect(mutate("submitPullRequestReview", { event: "COMMENT" })).rejects.toThrow(/either pullRequestId or/);
+});
+
+test("a sub-issue is named by its id or by its page's address", async () => {
+  const { api, mutate } = await newGitHub();
+  const { node_id: issueId } = await api.issues.create({ title: "parent" });
+  const add = (input) => mutate("addSubIssue", { issueId, ...input });
+  await add({ subIssueId: (await api.issues.create({ title: "a" })).node_id });
+  await add({ subIssueUrl: (await api.issues.create({ title: "b" })).html_url });
+  await api.issues.create({ title: "c" });
+  await add({ subIssueUrl: "https://github.com/fernhill/app/issues/4" });
+  expect(pluck(await api.issues.listSubIssues({ issue_number: 1 }), "title")).toEqual(["a", "b", "c"]);
+  await expect(add({ subIssueUrl: "https://github.com/fernhill/app/issues/9" })).rejects.toMatchObject({
+    errors: [{ type: "NOT_FOUND" }],
+  });
+  await expect(add({})).rejects.toThrow(/either subIssueId or subIssueUrl/);
+});
+
 test("a mutation's null clears a milestone, and an absent one keeps it", async () => {
   const { api, mutate } = await newGitHub();
   const { node_id: id } = await api.issues.create({

@@ -1,5 +1,6 @@
 import type * as GitHub from "@octokit/graphql-schema";
 import { own, Unsupported } from "../../../../world/index.ts";
+import { fail } from "../../api/errors.ts";
 import { branchRef } from "../../queries/refs.ts";
 import { type Issue, isPull, issues, labels, milestones, type Role } from "../../records/index.ts";
 import { setLock } from "../../rules/issue-changes.ts";
@@ -9,7 +10,7 @@ import { createIssue, issueChanges, issueCreation, updateIssue } from "../../rul
 import { createRef } from "../../rules/pushes.ts";
 import { addSubIssue, removeSubIssue } from "../../rules/sub-issues.ts";
 import { type Fields, type Graph, type RepoGraph, type Thread, within } from "../context.ts";
-import { lookUp, lookUpRepo, lookUpThread, unresolved } from "../nodes.ts";
+import { lookUp, lookUpIssueAt, lookUpRepo, lookUpThread, unresolved } from "../nodes.ts";
 import { linkedBranchNode, threadNode } from "../threads.ts";
 import { allow, checked, loginsOf, type Mutations, type Unchecked } from "./shared.ts";
 export interface Edits {
@@ -114,15 +115,20 @@ const removed = (current: string[], given: string[]): string[] => current.filter
 const LOCK_REASONS = { OFF_TOPIC: "off-topic", TOO_HEATED: "too heated", RESOLVED: "resolved", SPAM: "spam" };
 
 type OnIssue = { issueId: string };
-type OnSubIssue = OnIssue & { subIssueId?: string };
+type OnSubIssue = OnIssue & { subIssueId?: string; subIssueUrl?: string };
+
+function lookUpSubIssue(base: Graph, input: OnSubIssue): [RepoGraph, Issue] {
+  if (input.subIssueId) return lookUp(base, issues, "I", input.subIssueId);
+  return lookUpIssueAt(base, input.subIssueUrl ?? fail(422, "Give either subIssueId or subIssueUrl."));
+}
 
 function onSubIssue(
   base: Graph,
-  { issueId, subIssueId = "" }: OnSubIssue,
+  input: OnSubIssue,
   change: (context: RepoGraph, parent: Issue, id: number) => unknown,
 ): Fields<GitHub.AddSubIssuePayload> {
-  const [home, { id }] = lookUp(base, issues, "I", subIssueId);
-  const parent = onThread(base, issueId, "triage", (context, issue) => change(context, issue, id));
+  const [home, { id }] = lookUpSubIssue(base, input);
+  const parent = onThread(base, input.issueId, "triage", (context, issue) => change(context, issue, id));
   return { ...parent, subIssue: threadNode(home, issues.require(home, id)) };
 }
 

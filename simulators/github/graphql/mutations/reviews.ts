@@ -88,12 +88,12 @@ type OnReview = Partial<Record<"pullRequestReviewId" | "pullRequestId", string>>
 /** The named review, or else the caller's pending one on the named pull request. */
 function pendingReview(
   base: Graph,
-  { pullRequestReviewId, pullRequestId = "" }: OnReview,
+  { pullRequestReviewId, pullRequestId }: OnReview,
 ): [RepoGraph, Pull, Review | undefined] {
   const named = pullRequestReviewId ? lookUp(base, reviews, "PRR", pullRequestReviewId) : undefined;
   const [context, pull] = named
     ? [named[0], findPull(named[0], named[1].pull_number) ?? notFound()]
-    : lookUp(base, pulls, "PR", pullRequestId);
+    : lookUp(base, pulls, "PR", pullRequestId ?? refuseReview("Give either pullRequestId or pullRequestReviewId."));
   const review = visibleReviews(allow(context, "read", "pull_requests"), pull).find(({ state }) => state === "PENDING");
   if (named && named[1].id !== review?.id) refuseReview("Review has already been submitted.");
   return [context, pull, review];
