@@ -8,7 +8,7 @@ import type { Watchdog } from "../../node/watchdog.ts";
 import type { JournalEntry } from "../../world/calls/journal.ts";
 import type { EpisodeResult } from "../../world/episodes/result.ts";
 import { drawVariables } from "../../world/episodes/task.ts";
-import { messageOf } from "../../world/util/json.ts";
+import { decodeStored, messageOf } from "../../world/util/json.ts";
 import { Random } from "../../world/util/random.ts";
 import { SECOND } from "../../world/util/time.ts";
 import { sessionEnv, startIntercepting } from "../child.ts";
@@ -132,6 +132,15 @@ export async function attemptEpisode(
   }
 }
 
+/** A session's address and id differ in each run, and would keep two runs' results from being equal. */
+function withoutAddress(verdict: Verdict, { url, id }: Episode["session"]): Verdict {
+  const text = JSON.stringify(verdict)
+    .replaceAll(url, "{session.url}")
+    .replaceAll(encodeURIComponent(url), "{session.url}")
+    .replaceAll(id, "{session.id}");
+  return decodeStored<Verdict>(text);
+}
+
 export async function runEpisode(
   wanted: Attempt,
   settings: RunSettings,
@@ -142,7 +151,7 @@ export async function runEpisode(
   try {
     episode = await begin(settings.worldlet, wanted);
     const { verdict, trace } = await attemptEpisode(episode, task, settings);
-    return { result: { ...known, ...verdict }, trace };
+    return { result: { ...known, ...withoutAddress(verdict, episode.session) }, trace };
   } catch (error) {
     return {
       result: { ...known, outcome: "infrastructure", passed: false, score: 0, error: messageOf(error) },

@@ -57,6 +57,17 @@ test("each attempt has variables of its own, and a second run gives the same res
   expect(await runCli(onServer(SOLVE, "a"))).toMatchObject({ code: 1, stderr: expect.stringContaining("--resume") });
 });
 
+test("two runs on two servers give the same results, though links and keys come up in them", async () => {
+  const judged = TASK.replace("exclusive", "  - { judge: It gives a link, optional: true }\nexclusive");
+  const { folder, args } = setUp(judged);
+  const agent = "echo $WORLDLET_STRIPE_URL/pay $STRIPE_API_KEY";
+  await Promise.all(["a", "b"].map((out) => runCli(args(agent, out))));
+  const [result] = resultsIn(join(folder, "a"));
+  expect(result.answer).toMatch(/^\{session.url\}\/stripe\/pay \w+\{session.id\}/);
+  expect(result.results[2].question.text).toContain("{session.url}/stripe/pay");
+  expect(resultsIn(join(folder, "b"))).toEqual([result]);
+});
+
 test("an agent that crashes is said to have, before what it left undone", async () => {
   const { code, stderr } = await runCli(setUp().onServer("exit 3", "out"));
   expect([code, stderr]).toEqual([1, expect.stringContaining("failed  rename #1  The agent exited with code 3.")]);
