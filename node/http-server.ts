@@ -1,6 +1,6 @@
 import { type IncomingMessage, type Server, ServerResponse } from "node:http";
 import { Socket } from "node:net";
-import { type Duplex, Readable } from "node:stream";
+import { type Duplex, finished, PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { serveEdge } from "../edge/edge.ts";
 import type { EdgeAnswer, EdgeRequest, SocketAddress } from "../edge/host.ts";
@@ -47,6 +47,13 @@ function readBody(request: IncomingMessage, limit: number): Promise<Uint8Array |
   });
 }
 
+/** Through a pipe, which can be taken off: what a reader leaves must be drained, or the connection's next call hangs. */
+function streamBody(request: IncomingMessage): ReadableStream<Uint8Array> {
+  const body = request.pipe(new PassThrough()).on("error", () => {});
+  finished(request, (error) => error && body.destroy(error));
+  return ReadableStream.from(body);
+}
+
 async function answerTo(host: MemoryHost, incoming: IncomingMessage, canUpgrade: boolean): Promise<EdgeAnswer> {
   const { method = "GET" } = incoming;
   const url = urlOf(incoming);
@@ -57,7 +64,7 @@ async function answerTo(host: MemoryHost, incoming: IncomingMessage, canUpgrade:
     headers: headersOf(incoming),
     canUpgrade,
     readBody: async (limit) => (method === "GET" || method === "HEAD" ? NO_BYTES : readBody(incoming, limit)),
-    streamBody: () => Readable.toWeb(Readable.from(incoming.iterator({ destroyOnReturn: false }))),
+    streamBody: () => streamBody(incoming),
   };
   const answer = await serveEdge(host.edge, request);
   if (answer.delayMs) await sleep(answer.delayMs);
@@ -66,7 +73,7 @@ async function answerTo(host: MemoryHost, incoming: IncomingMessage, canUpgrade:
 
 async function send(answer: EdgeAnswer, response: ServerResponse): Promise<void> {
   if (answer.disconnect) return void response.destroy();
-  response.req.resume();
+  response.req.unpipe().resume();
   const body = wireBody(answer);
   const headers = wireHeaders(answer);
   if (body && "pieces" in body) return pipeline(body.pieces, response.writeHead(answer.status, headers));
