@@ -74,13 +74,15 @@ export function watchCalls(assertion: CallAssertion): CallWatcher {
   const ids: number[] = [];
   let note = "";
   const isShown = matcherFor(assertion);
-  const matches = matcherFor(assertion, { forbidden: (count.eq ?? count.lte) === 0 });
+  const forbidden = (count.eq ?? count.lte) === 0;
+  const matches = matcherFor(assertion, { forbidden });
   return {
     covered: ids,
     see(entry) {
       if (!matches(entry)) return;
       ids.push(entry.id);
-      if (!isShown(entry)) note ||= ` Call ${entry.id} counts because the journal lacks part of its body.`;
+      if (forbidden && !note && !isShown(entry))
+        note = ` Call ${entry.id} counts because the journal lacks part of its body.`;
     },
     verdict: () => ({
       passed: holds(count, ids.length),
